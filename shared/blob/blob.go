@@ -1,0 +1,18 @@
+// Package blob stores immutable bytes under the hash of their content.
+package blob
+
+import (
+	"context"
+	"io"
+
+	pb "github.com/graphex/graphex/proto/graphex/v1"
+)
+
+// Store holds blobs. It is safe for concurrent use.
+type Store interface {
+	// Put stores what write writes, streaming it, and stores nothing if write fails.
+	// The writer is unbuffered: give it large slices.
+	Put(ctx context.Context, write func(io.Writer) error) (*pb.Blob, error)
+	// Open streams a blob. Reading to the end fails if the bytes do not match the hash.
+	Open(ctx context.Context, blob *pb.Blob) (io.ReadCloser, error)
+}
