@@ -2,6 +2,15 @@ module github.com/graphex/graphex
 
 go 1.26.8
 
-require google.golang.org/protobuf v1.36.12
+require (
+	github.com/spf13/cobra v1.10.2
+	golang.org/x/sync v0.25.0
+	google.golang.org/protobuf v1.36.12
+)
+
+require (
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
+)
 
 tool google.golang.org/protobuf/cmd/protoc-gen-go

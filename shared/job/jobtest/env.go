@@ -1,0 +1,42 @@
+package jobtest
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/graphex/graphex/shared/job"
+)
+
+var errInterrupted = errors.New("interrupted at a checkpoint")
+
+// env is one task's [job.Env], across its interruptions.
+type env struct {
+	*store
+
+	runner     *Runner
+	tables     *job.Tables
+	checkpoint []byte
+	chances    int
+}
+
+func (*env) Progress(float64) {}
+
+func (e *env) Shared(key string, build func(threads int) (any, error)) (any, error) {
+	return e.tables.Get(key, func() (any, error) { return build(max(e.runner.Threads, 1)) })
+}
+
+func (e *env) Restored() []byte { return e.checkpoint }
+
+func (e *env) CheckpointDue() bool {
+	e.chances++
+	return e.runner.InterruptEvery > 0 && e.chances%e.runner.InterruptEvery == 0
+}
+
+func (e *env) Checkpoint(_ context.Context, state []byte) error {
+	e.checkpoint = slices.Clone(state)
+	if e.runner.InterruptEvery > 0 {
+		return errInterrupted
+	}
+	return nil
+}

@@ -1,0 +1,22 @@
+// Package kinds is the catalogue of the kinds of job.
+package kinds
+
+import (
+	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/fault"
+	"github.com/graphex/graphex/shared/job"
+)
+
+// byName is keyed by the field of JobSpec.kind.
+var byName = map[string]job.Kind{
+	// One line for each kind.
+}
+
+// Of is the [job.Catalogue] of Graphex.
+func Of(spec *pb.JobSpec) (job.Kind, error) {
+	kind, ok := byName[job.KindName(spec)]
+	if !ok {
+		return nil, fault.BadInput("the specification names no kind of job: set one field of its kind")
+	}
+	return kind, nil
+}
