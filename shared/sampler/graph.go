@@ -1,0 +1,30 @@
+package sampler
+
+// Graph is a sampled graph in memory. Every node has an edge.
+type Graph struct {
+	Nodes []Node
+	// Edges holds indexes into Nodes, the lower first. A self-loop has the same one twice.
+	Edges [][2]int32
+}
+
+// Sample draws a whole graph on the calling goroutine. To stream a large one, see [Design.Populate].
+func (d *Design) Sample(seed uint64) *Graph {
+	population := d.Populate(seed, 1)
+	var edges []Edge
+	collect := func(found []Edge) { edges = append(edges, found...) }
+	_ = population.Edges(0, d.Cells(), collect, func(int) error { return nil }) // Nothing here can fail.
+
+	roster := population.NewRoster()
+	roster.Add(edges)
+	roster.Tidy()
+	ids := roster.Number()
+	graph := &Graph{Nodes: make([]Node, ids.Len()), Edges: make([][2]int32, len(edges))}
+	for id, key := range ids.Keys(0, ids.Len()) {
+		graph.Nodes[id] = population.Node(key)
+	}
+	for i, edge := range edges {
+		a, b := int32(ids.ID(edge.Source)), int32(ids.ID(edge.Target))
+		graph.Edges[i] = [2]int32{min(a, b), max(a, b)}
+	}
+	return graph
+}
