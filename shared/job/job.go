@@ -23,11 +23,18 @@ type Kind interface {
 	Run(ctx context.Context, spec *pb.JobSpec, input *pb.Parcel, env Env) (*pb.Parcel, error)
 }
 
+// FileNamer is a [Kind] that can name its result files beforehand, so that a clash with a user's file is
+// refused before the work and not after it.
+type FileNamer interface {
+	FileNames(spec *pb.JobSpec) []string
+}
+
 // Stage is what a job does next: Tasks, or nothing more once Result is set.
 type Stage struct {
 	// Name labels the progress bar, as in "warming up".
 	Name string
 	// State comes back to the next Advance. A blob that neither it, a task nor the result lists may be freed.
+	// Beside a Result it makes the job extendable: Advance then gets it with new draws and no outputs.
 	State *pb.Parcel
 	Tasks []*pb.Task
 	// WorkAfter estimates the work of the later stages, in the unit of Task.Work.
@@ -53,6 +60,7 @@ type Env interface {
 	// CheckpointDue reports whether to call Checkpoint at the next chance: enough time has passed, or the
 	// worker is about to stop. It is cheap. A task that never checkpoints restarts from its beginning.
 	CheckpointDue() bool
-	// Checkpoint durably records state. When it is called must not change the task's output.
+	// Checkpoint records state, which is durable a moment later. When it is called must not change the
+	// task's output. The task returns its error.
 	Checkpoint(ctx context.Context, state []byte) error
 }

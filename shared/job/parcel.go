@@ -9,13 +9,13 @@ import (
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 )
 
-// Pack wraps a kind's message, listing every blob found anywhere inside it.
+// Pack wraps a kind's message, listing every blob and piece of a result file found anywhere inside it.
 func Pack(message proto.Message) *pb.Parcel {
 	packed := new(anypb.Any)
 	if err := anypb.MarshalFrom(packed, message, proto.MarshalOptions{Deterministic: true}); err != nil {
 		panic(err) // Only invalid UTF-8 in a string field fails, and input text is validated when read.
 	}
-	return &pb.Parcel{Message: packed, Blobs: Find[*pb.Blob](message)}
+	return &pb.Parcel{Message: packed, Blobs: Find[*pb.Blob](message), Files: Find[*pb.File](message)}
 }
 
 // Unpack returns the message of a parcel, which must have type M.

@@ -28,7 +28,9 @@ type Parcel struct {
 	// A small message, at most some kilobytes: it is stored in etcd.
 	Message *anypb.Any `protobuf:"bytes,1,opt,name=message,proto3" json:"message,omitempty"`
 	// Every blob that the parcel refers to. Only listed blobs are kept alive.
-	Blobs         []*Blob `protobuf:"bytes,2,rep,name=blobs,proto3" json:"blobs,omitempty"`
+	Blobs []*Blob `protobuf:"bytes,2,rep,name=blobs,proto3" json:"blobs,omitempty"`
+	// In a task's output, the next pieces of result files. Clients fetch them while later tasks run.
+	Files         []*File `protobuf:"bytes,3,rep,name=files,proto3" json:"files,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -73,6 +75,13 @@ func (x *Parcel) GetMessage() *anypb.Any {
 func (x *Parcel) GetBlobs() []*Blob {
 	if x != nil {
 		return x.Blobs
+	}
+	return nil
+}
+
+func (x *Parcel) GetFiles() []*File {
+	if x != nil {
+		return x.Files
 	}
 	return nil
 }
@@ -155,10 +164,11 @@ var File_graphex_v1_task_proto protoreflect.FileDescriptor
 const file_graphex_v1_task_proto_rawDesc = "" +
 	"\n" +
 	"\x15graphex/v1/task.proto\x12\n" +
-	"graphex.v1\x1a\x19google/protobuf/any.proto\x1a\x15graphex/v1/blob.proto\"`\n" +
+	"graphex.v1\x1a\x19google/protobuf/any.proto\x1a\x15graphex/v1/blob.proto\"\x88\x01\n" +
 	"\x06Parcel\x12.\n" +
 	"\amessage\x18\x01 \x01(\v2\x14.google.protobuf.AnyR\amessage\x12&\n" +
-	"\x05blobs\x18\x02 \x03(\v2\x10.graphex.v1.BlobR\x05blobs\"\x81\x01\n" +
+	"\x05blobs\x18\x02 \x03(\v2\x10.graphex.v1.BlobR\x05blobs\x12&\n" +
+	"\x05files\x18\x03 \x03(\v2\x10.graphex.v1.FileR\x05files\"\x81\x01\n" +
 	"\x04Task\x12(\n" +
 	"\x05input\x18\x01 \x01(\v2\x12.graphex.v1.ParcelR\x05input\x12\x12\n" +
 	"\x04work\x18\x02 \x01(\x01R\x04work\x12\x16\n" +
@@ -183,16 +193,18 @@ var file_graphex_v1_task_proto_goTypes = []any{
 	(*Task)(nil),      // 1: graphex.v1.Task
 	(*anypb.Any)(nil), // 2: google.protobuf.Any
 	(*Blob)(nil),      // 3: graphex.v1.Blob
+	(*File)(nil),      // 4: graphex.v1.File
 }
 var file_graphex_v1_task_proto_depIdxs = []int32{
 	2, // 0: graphex.v1.Parcel.message:type_name -> google.protobuf.Any
 	3, // 1: graphex.v1.Parcel.blobs:type_name -> graphex.v1.Blob
-	0, // 2: graphex.v1.Task.input:type_name -> graphex.v1.Parcel
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	4, // 2: graphex.v1.Parcel.files:type_name -> graphex.v1.File
+	0, // 3: graphex.v1.Task.input:type_name -> graphex.v1.Parcel
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_task_proto_init() }
