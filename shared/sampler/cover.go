@@ -3,7 +3,7 @@ package sampler
 import "math"
 
 // wastePerRange is how many rejected hits make it worth opening a branch into two ranges.
-const wastePerRange = 3
+const wastePerRange = 4
 
 // cover splits the axis, from one cell onwards, into ranges with a bound on the kernel from that cell to each.
 type cover struct {

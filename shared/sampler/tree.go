@@ -6,14 +6,13 @@ import (
 )
 
 const (
+	// wastePerCell is how many rejected hits inside a cell make it worth halving.
+	wastePerCell = 70
 	// maxCellNodes keeps cells small enough to share out evenly when distance hardly matters.
 	maxCellNodes = 512
 	// maxSquaredChord keeps distances finite.
 	maxSquaredChord = 1e300
 )
-
-// wastePerCell, by dimension, is how many rejected hits inside a cell make it worth halving.
-var wastePerCell = [4]float64{1: 10, 2: 25, 3: 12}
 
 // box is an axis-aligned box.
 type box struct {
@@ -86,7 +85,7 @@ func (d *Design) divide(
 		t.branches = append(t.branches, branch{box: r.box, firstCell: int32(len(t.cells))})
 		nodes, weight := crowd(r)
 		waste := weight * weight * (1 - d.kernel.above(r.squaredDiagonal()))
-		wasteful := min(waste, nodes*nodes/4) > wastePerCell[geometry.Dim]
+		wasteful := min(waste, nodes*nodes/4) > wastePerCell
 		if wasteful || nodes > maxCellNodes {
 			low, high := halve(r)
 			grow(low)
