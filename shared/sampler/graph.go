@@ -18,9 +18,9 @@ func (d *Design) Sample(seed uint64) *Graph {
 	roster.Add(edges)
 	roster.Tidy()
 	ids := roster.Number()
-	graph := &Graph{Nodes: make([]Node, ids.Len()), Edges: make([][2]int32, len(edges))}
-	for id, key := range ids.Keys(0, ids.Len()) {
-		graph.Nodes[id] = population.Node(key)
+	graph := &Graph{Nodes: make([]Node, 0, ids.Len()), Edges: make([][2]int32, len(edges))}
+	for key := range ids.Keys(0, ids.Len()) {
+		graph.Nodes = append(graph.Nodes, population.Node(key))
 	}
 	for i, edge := range edges {
 		a, b := int32(ids.ID(edge.Source)), int32(ids.ID(edge.Target))

@@ -31,6 +31,8 @@ type layers struct {
 	stored    *band
 	virtual   []layer
 	dustLimit float64
+	// virtualWeight is the expected length of the virtual layers on the axis.
+	virtualWeight float64
 }
 
 // layer is a virtual layer.
@@ -81,6 +83,7 @@ func support(measure levy.GeneralisedGamma) (lightest, heaviest float64) {
 func (l *layers) add(next layer) float64 {
 	if next.atoms > 1e-20 {
 		l.virtual = append(l.virtual, next)
+		l.virtualWeight += next.atoms * next.bound
 	}
 	return next.atoms
 }
@@ -107,6 +110,7 @@ func (l *layers) drawDust(stream *rng.Stream) float64 {
 	}
 }
 
-func (l *layers) crowd(r region) (nodes, weight float64) {
-	return r.share * l.expectedNodes, r.share * l.size * l.measure.Mass()
+func (l *layers) crowd(r region) (nodes, hits float64) {
+	nodes, pool := r.share*l.expectedNodes, r.share*l.virtualWeight
+	return nodes, distinctHits(nodes, r.share*l.size*l.measure.Mass()) + pool*pool
 }

@@ -30,6 +30,11 @@ func (p *Population) Node(key Key) Node {
 	return node
 }
 
+// Row is the Row of a given node, without the rest of it.
+func (p *Population) Row(key Key) int {
+	return int(p.rows[key])
+}
+
 // Multiplicity is the count, at least 1, that an edge has in the model's multigraph. It is Poisson before the
 // edge is known to exist, and asking for it leaves the graph as it is.
 func (p *Population) Multiplicity(edge Edge) int64 {

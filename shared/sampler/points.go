@@ -82,8 +82,9 @@ func (s *pointSet) halve(whole region) (region, region) {
 	return s.enclose(first, middle), s.enclose(middle, end)
 }
 
-func (s *pointSet) crowd(r region) (nodes, weight float64) {
-	return float64(r.endPoint - r.firstPoint), r.share * s.total
+func (s *pointSet) crowd(r region) (nodes, hits float64) {
+	nodes = float64(r.endPoint - r.firstPoint)
+	return nodes, distinctHits(nodes, r.share*s.total)
 }
 
 // accumulate readies the set for drawSite, once the tree has fixed its order.

@@ -10,6 +10,9 @@ const (
 	wastePerCell = 70
 	// maxCellNodes keeps cells small enough to share out evenly when distance hardly matters.
 	maxCellNodes = 512
+	// A region below both minCellNodes and minCellShare is not halved, so that memory follows the nodes.
+	minCellNodes = 16
+	minCellShare = 0x1p-20
 	// maxSquaredChord keeps distances finite.
 	maxSquaredChord = 1e300
 )
@@ -67,8 +70,13 @@ type branch struct {
 	next int32
 }
 
-// crowd is the number of nodes in a region and their total weight, exactly or on average.
-type crowd func(region) (nodes, weight float64)
+// crowd is the number of nodes in a region, and of hits within it where the kernel is 1, exactly or on average.
+type crowd func(region) (nodes, hits float64)
+
+// distinctHits is roughly how many pairs are hit among nodes of the given total weight.
+func distinctHits(nodes, weight float64) float64 {
+	return min(weight*weight, nodes*nodes/4)
+}
 
 // divide builds the tree, halving regions until the kernel's bound within each wastes few hits.
 func (d *Design) divide(
@@ -79,23 +87,28 @@ func (d *Design) divide(
 	}
 	d.kernel = newKernelTable(kernel, geometry, whole.squaredDiagonal())
 	t := &d.tree
-	var grow func(region)
-	grow = func(r region) {
+	var grow func(region) error
+	grow = func(r region) (err error) {
 		at := len(t.branches)
 		t.branches = append(t.branches, branch{box: r.box, firstCell: int32(len(t.cells))})
-		nodes, weight := crowd(r)
-		waste := weight * weight * (1 - d.kernel.above(r.squaredDiagonal()))
-		wasteful := min(waste, nodes*nodes/4) > wastePerCell
-		if wasteful || nodes > maxCellNodes {
+		nodes, hits := crowd(r)
+		waste := hits * (1 - d.kernel.above(r.squaredDiagonal()))
+		switch {
+		case nodes > maxCellNodes, waste > wastePerCell && (nodes > minCellNodes || r.share > minCellShare):
 			low, high := halve(r)
-			grow(low)
-			grow(high)
-		} else {
+			if err = grow(low); err == nil {
+				err = grow(high)
+			}
+		case waste > 100*wastePerCell:
+			err = fault.BadInput("the weights are too light and spread too thin to sample: " +
+				"lower --tilt or --extent, or raise --scale")
+		default:
 			t.cells = append(t.cells, r)
 		}
 		t.branches[at].next = int32(len(t.branches))
+		return err
 	}
-	grow(whole)
+	err := grow(whole)
 	t.branches = append(t.branches, branch{firstCell: int32(len(t.cells))})
-	return nil
+	return err
 }
