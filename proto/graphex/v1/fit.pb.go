@@ -24,8 +24,36 @@ const (
 // FitSpec asks for the posterior of the model given an observed graph.
 type FitSpec struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A delimited edge list.
-	Edges         *Input `protobuf:"bytes,1,opt,name=edges,proto3" json:"edges,omitempty"`
+	// A delimited edge list. Direction is ignored and repeats are merged.
+	Edges *Input `protobuf:"bytes,1,opt,name=edges,proto3" json:"edges,omitempty"`
+	// A table with an id column and x[,y,z] or latitude,longitude. Without it the non-spatial model is fitted.
+	Locations *Input `protobuf:"bytes,2,opt,name=locations,proto3" json:"locations,omitempty"`
+	// Fixes gamma, which is otherwise estimated. 0 ignores space.
+	Gamma *float64 `protobuf:"fixed64,3,opt,name=gamma,proto3,oneof" json:"gamma,omitempty"`
+	// Fixes the scale, in the unit of the locations (kilometres for latitude and longitude).
+	Scale *float64 `protobuf:"fixed64,4,opt,name=scale,proto3,oneof" json:"scale,omitempty"`
+	// The data record self-loops, so that a missing one is evidence. Otherwise they are dropped.
+	SelfLoops bool `protobuf:"varint,5,opt,name=self_loops,json=selfLoops,proto3" json:"self_loops,omitempty"`
+	// Replaces the default prior of each parameter that is set.
+	Priors *Priors `protobuf:"bytes,6,opt,name=priors,proto3" json:"priors,omitempty"`
+	// Number of chains; 4 if unset.
+	Chains *int32 `protobuf:"varint,7,opt,name=chains,proto3,oneof" json:"chains,omitempty"`
+	// Keeps exactly this many draws a chain. If unset, chains run until they converge.
+	Draws *int32 `protobuf:"varint,8,opt,name=draws,proto3,oneof" json:"draws,omitempty"`
+	// Most draws a chain when draws is unset; 10,000 if unset.
+	MaxDraws *int32 `protobuf:"varint,9,opt,name=max_draws,json=maxDraws,proto3,oneof" json:"max_draws,omitempty"`
+	// Number of sites that stand for the unseen nodes; chosen from the data if unset.
+	Sites *int32 `protobuf:"varint,10,opt,name=sites,proto3,oneof" json:"sites,omitempty"`
+	// The edge list's two columns of ids, by name or by number from 1; detected if empty.
+	Columns []string `protobuf:"bytes,11,rep,name=columns,proto3" json:"columns,omitempty"`
+	// Whether the edge list has a header; detected if unset.
+	Header *bool `protobuf:"varint,12,opt,name=header,proto3,oneof" json:"header,omitempty"`
+	// The column of the locations that holds the edge list's ids; detected if empty.
+	IdColumn string `protobuf:"bytes,13,opt,name=id_column,json=idColumn,proto3" json:"id_column,omitempty"`
+	// Conditions that a node's row of the locations must all meet, such as "country=US".
+	Where []string `protobuf:"bytes,14,rep,name=where,proto3" json:"where,omitempty"`
+	// Drops the nodes that have no location, which otherwise are an error.
+	DropUnlocated bool `protobuf:"varint,15,opt,name=drop_unlocated,json=dropUnlocated,proto3" json:"drop_unlocated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -67,18 +95,279 @@ func (x *FitSpec) GetEdges() *Input {
 	return nil
 }
 
+func (x *FitSpec) GetLocations() *Input {
+	if x != nil {
+		return x.Locations
+	}
+	return nil
+}
+
+func (x *FitSpec) GetGamma() float64 {
+	if x != nil && x.Gamma != nil {
+		return *x.Gamma
+	}
+	return 0
+}
+
+func (x *FitSpec) GetScale() float64 {
+	if x != nil && x.Scale != nil {
+		return *x.Scale
+	}
+	return 0
+}
+
+func (x *FitSpec) GetSelfLoops() bool {
+	if x != nil {
+		return x.SelfLoops
+	}
+	return false
+}
+
+func (x *FitSpec) GetPriors() *Priors {
+	if x != nil {
+		return x.Priors
+	}
+	return nil
+}
+
+func (x *FitSpec) GetChains() int32 {
+	if x != nil && x.Chains != nil {
+		return *x.Chains
+	}
+	return 0
+}
+
+func (x *FitSpec) GetDraws() int32 {
+	if x != nil && x.Draws != nil {
+		return *x.Draws
+	}
+	return 0
+}
+
+func (x *FitSpec) GetMaxDraws() int32 {
+	if x != nil && x.MaxDraws != nil {
+		return *x.MaxDraws
+	}
+	return 0
+}
+
+func (x *FitSpec) GetSites() int32 {
+	if x != nil && x.Sites != nil {
+		return *x.Sites
+	}
+	return 0
+}
+
+func (x *FitSpec) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *FitSpec) GetHeader() bool {
+	if x != nil && x.Header != nil {
+		return *x.Header
+	}
+	return false
+}
+
+func (x *FitSpec) GetIdColumn() string {
+	if x != nil {
+		return x.IdColumn
+	}
+	return ""
+}
+
+func (x *FitSpec) GetWhere() []string {
+	if x != nil {
+		return x.Where
+	}
+	return nil
+}
+
+func (x *FitSpec) GetDropUnlocated() bool {
+	if x != nil {
+		return x.DropUnlocated
+	}
+	return false
+}
+
+// Prior is a normal density for a logarithm.
+type Prior struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Mean of the natural logarithm.
+	Mean float64 `protobuf:"fixed64,1,opt,name=mean,proto3" json:"mean,omitempty"`
+	// Its standard deviation. Positive.
+	Sd            float64 `protobuf:"fixed64,2,opt,name=sd,proto3" json:"sd,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Prior) Reset() {
+	*x = Prior{}
+	mi := &file_graphex_v1_fit_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Prior) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Prior) ProtoMessage() {}
+
+func (x *Prior) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_fit_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Prior.ProtoReflect.Descriptor instead.
+func (*Prior) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Prior) GetMean() float64 {
+	if x != nil {
+		return x.Mean
+	}
+	return 0
+}
+
+func (x *Prior) GetSd() float64 {
+	if x != nil {
+		return x.Sd
+	}
+	return 0
+}
+
+// Priors are independent.
+type Priors struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Of log size.
+	Size *Prior `protobuf:"bytes,1,opt,name=size,proto3" json:"size,omitempty"`
+	// Of log(1 - sigma).
+	Sigma *Prior `protobuf:"bytes,2,opt,name=sigma,proto3" json:"sigma,omitempty"`
+	// Of log tilt.
+	Tilt *Prior `protobuf:"bytes,3,opt,name=tilt,proto3" json:"tilt,omitempty"`
+	// Of log gamma.
+	Gamma *Prior `protobuf:"bytes,4,opt,name=gamma,proto3" json:"gamma,omitempty"`
+	// Of log scale.
+	Scale         *Prior `protobuf:"bytes,5,opt,name=scale,proto3" json:"scale,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Priors) Reset() {
+	*x = Priors{}
+	mi := &file_graphex_v1_fit_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Priors) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Priors) ProtoMessage() {}
+
+func (x *Priors) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_fit_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Priors.ProtoReflect.Descriptor instead.
+func (*Priors) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Priors) GetSize() *Prior {
+	if x != nil {
+		return x.Size
+	}
+	return nil
+}
+
+func (x *Priors) GetSigma() *Prior {
+	if x != nil {
+		return x.Sigma
+	}
+	return nil
+}
+
+func (x *Priors) GetTilt() *Prior {
+	if x != nil {
+		return x.Tilt
+	}
+	return nil
+}
+
+func (x *Priors) GetGamma() *Prior {
+	if x != nil {
+		return x.Gamma
+	}
+	return nil
+}
+
+func (x *Priors) GetScale() *Prior {
+	if x != nil {
+		return x.Scale
+	}
+	return nil
+}
+
 // FitResult summarises a posterior.
 type FitResult struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Whether the chains passed every convergence check.
-	Converged     bool `protobuf:"varint,1,opt,name=converged,proto3" json:"converged,omitempty"`
+	// Whether every parameter and the log likelihood have R-hat below 1.01 and a bulk ESS of at least 400.
+	Converged bool `protobuf:"varint,1,opt,name=converged,proto3" json:"converged,omitempty"`
+	// Why not, a sentence for each failed check.
+	Reasons []string `protobuf:"bytes,2,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	// The estimated parameters. One that is fixed, or plays no part, is unset.
+	Parameters *Estimates `protobuf:"bytes,3,opt,name=parameters,proto3" json:"parameters,omitempty"`
+	// The parameters that the specification fixed, by name.
+	Fixed map[string]float64 `protobuf:"bytes,4,rep,name=fixed,proto3" json:"fixed,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// The log likelihood given all weights.
+	LogLikelihood *Estimate `protobuf:"bytes,5,opt,name=log_likelihood,json=logLikelihood,proto3" json:"log_likelihood,omitempty"`
+	// Posterior probability that sigma is at least 0.
+	ProbabilitySparse float64 `protobuf:"fixed64,6,opt,name=probability_sparse,json=probabilitySparse,proto3" json:"probability_sparse,omitempty"`
+	// Whether distance plays a part in the fitted model.
+	Spatial bool `protobuf:"varint,7,opt,name=spatial,proto3" json:"spatial,omitempty"`
+	// What a reader of the estimates should know.
+	Notes []string `protobuf:"bytes,8,rep,name=notes,proto3" json:"notes,omitempty"`
+	// The priors of the estimated parameters.
+	Priors *Priors `protobuf:"bytes,9,opt,name=priors,proto3" json:"priors,omitempty"`
+	// The graph that was fitted.
+	Data *FitData `protobuf:"bytes,10,opt,name=data,proto3" json:"data,omitempty"`
+	// Number of sites that stood for the unseen nodes.
+	Sites int32 `protobuf:"varint,11,opt,name=sites,proto3" json:"sites,omitempty"`
+	// Number of chains.
+	Chains int32 `protobuf:"varint,12,opt,name=chains,proto3" json:"chains,omitempty"`
+	// Sweeps of each chain that were discarded.
+	Warmup int32 `protobuf:"varint,13,opt,name=warmup,proto3" json:"warmup,omitempty"`
+	// Draws kept of each chain.
+	Draws         int32 `protobuf:"varint,14,opt,name=draws,proto3" json:"draws,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *FitResult) Reset() {
 	*x = FitResult{}
-	mi := &file_graphex_v1_fit_proto_msgTypes[1]
+	mi := &file_graphex_v1_fit_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -90,7 +379,7 @@ func (x *FitResult) String() string {
 func (*FitResult) ProtoMessage() {}
 
 func (x *FitResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_fit_proto_msgTypes[1]
+	mi := &file_graphex_v1_fit_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -103,7 +392,7 @@ func (x *FitResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitResult.ProtoReflect.Descriptor instead.
 func (*FitResult) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{1}
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *FitResult) GetConverged() bool {
@@ -113,16 +402,527 @@ func (x *FitResult) GetConverged() bool {
 	return false
 }
 
+func (x *FitResult) GetReasons() []string {
+	if x != nil {
+		return x.Reasons
+	}
+	return nil
+}
+
+func (x *FitResult) GetParameters() *Estimates {
+	if x != nil {
+		return x.Parameters
+	}
+	return nil
+}
+
+func (x *FitResult) GetFixed() map[string]float64 {
+	if x != nil {
+		return x.Fixed
+	}
+	return nil
+}
+
+func (x *FitResult) GetLogLikelihood() *Estimate {
+	if x != nil {
+		return x.LogLikelihood
+	}
+	return nil
+}
+
+func (x *FitResult) GetProbabilitySparse() float64 {
+	if x != nil {
+		return x.ProbabilitySparse
+	}
+	return 0
+}
+
+func (x *FitResult) GetSpatial() bool {
+	if x != nil {
+		return x.Spatial
+	}
+	return false
+}
+
+func (x *FitResult) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+func (x *FitResult) GetPriors() *Priors {
+	if x != nil {
+		return x.Priors
+	}
+	return nil
+}
+
+func (x *FitResult) GetData() *FitData {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *FitResult) GetSites() int32 {
+	if x != nil {
+		return x.Sites
+	}
+	return 0
+}
+
+func (x *FitResult) GetChains() int32 {
+	if x != nil {
+		return x.Chains
+	}
+	return 0
+}
+
+func (x *FitResult) GetWarmup() int32 {
+	if x != nil {
+		return x.Warmup
+	}
+	return 0
+}
+
+func (x *FitResult) GetDraws() int32 {
+	if x != nil {
+		return x.Draws
+	}
+	return 0
+}
+
+// Estimates has an entry for each parameter of Model that a fit can estimate.
+type Estimates struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Of the size.
+	Size *Estimate `protobuf:"bytes,1,opt,name=size,proto3" json:"size,omitempty"`
+	// Of sigma.
+	Sigma *Estimate `protobuf:"bytes,2,opt,name=sigma,proto3" json:"sigma,omitempty"`
+	// Of the tilt.
+	Tilt *Estimate `protobuf:"bytes,3,opt,name=tilt,proto3" json:"tilt,omitempty"`
+	// Of gamma.
+	Gamma *Estimate `protobuf:"bytes,4,opt,name=gamma,proto3" json:"gamma,omitempty"`
+	// Of the scale.
+	Scale         *Estimate `protobuf:"bytes,5,opt,name=scale,proto3" json:"scale,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Estimates) Reset() {
+	*x = Estimates{}
+	mi := &file_graphex_v1_fit_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Estimates) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Estimates) ProtoMessage() {}
+
+func (x *Estimates) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_fit_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Estimates.ProtoReflect.Descriptor instead.
+func (*Estimates) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Estimates) GetSize() *Estimate {
+	if x != nil {
+		return x.Size
+	}
+	return nil
+}
+
+func (x *Estimates) GetSigma() *Estimate {
+	if x != nil {
+		return x.Sigma
+	}
+	return nil
+}
+
+func (x *Estimates) GetTilt() *Estimate {
+	if x != nil {
+		return x.Tilt
+	}
+	return nil
+}
+
+func (x *Estimates) GetGamma() *Estimate {
+	if x != nil {
+		return x.Gamma
+	}
+	return nil
+}
+
+func (x *Estimates) GetScale() *Estimate {
+	if x != nil {
+		return x.Scale
+	}
+	return nil
+}
+
+// Estimate summarises the draws of one quantity. A diagnostic is NaN if the draws are too few or all equal.
+type Estimate struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Posterior mean.
+	Mean float64 `protobuf:"fixed64,1,opt,name=mean,proto3" json:"mean,omitempty"`
+	// Posterior standard deviation.
+	Sd float64 `protobuf:"fixed64,2,opt,name=sd,proto3" json:"sd,omitempty"`
+	// Posterior median.
+	Median float64 `protobuf:"fixed64,3,opt,name=median,proto3" json:"median,omitempty"`
+	// Lower end of the central 95% interval.
+	Q025 float64 `protobuf:"fixed64,4,opt,name=q025,proto3" json:"q025,omitempty"`
+	// Its upper end.
+	Q975 float64 `protobuf:"fixed64,5,opt,name=q975,proto3" json:"q975,omitempty"`
+	// Rank-normalised split R-hat.
+	Rhat float64 `protobuf:"fixed64,6,opt,name=rhat,proto3" json:"rhat,omitempty"`
+	// Effective sample size for the centre of the posterior.
+	EssBulk float64 `protobuf:"fixed64,7,opt,name=ess_bulk,json=essBulk,proto3" json:"ess_bulk,omitempty"`
+	// Effective sample size for its 5% and 95% quantiles.
+	EssTail       float64 `protobuf:"fixed64,8,opt,name=ess_tail,json=essTail,proto3" json:"ess_tail,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Estimate) Reset() {
+	*x = Estimate{}
+	mi := &file_graphex_v1_fit_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Estimate) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Estimate) ProtoMessage() {}
+
+func (x *Estimate) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_fit_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Estimate.ProtoReflect.Descriptor instead.
+func (*Estimate) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Estimate) GetMean() float64 {
+	if x != nil {
+		return x.Mean
+	}
+	return 0
+}
+
+func (x *Estimate) GetSd() float64 {
+	if x != nil {
+		return x.Sd
+	}
+	return 0
+}
+
+func (x *Estimate) GetMedian() float64 {
+	if x != nil {
+		return x.Median
+	}
+	return 0
+}
+
+func (x *Estimate) GetQ025() float64 {
+	if x != nil {
+		return x.Q025
+	}
+	return 0
+}
+
+func (x *Estimate) GetQ975() float64 {
+	if x != nil {
+		return x.Q975
+	}
+	return 0
+}
+
+func (x *Estimate) GetRhat() float64 {
+	if x != nil {
+		return x.Rhat
+	}
+	return 0
+}
+
+func (x *Estimate) GetEssBulk() float64 {
+	if x != nil {
+		return x.EssBulk
+	}
+	return 0
+}
+
+func (x *Estimate) GetEssTail() float64 {
+	if x != nil {
+		return x.EssTail
+	}
+	return 0
+}
+
+// FitData says what was read, merged and dropped.
+type FitData struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Nodes fitted.
+	Nodes int64 `protobuf:"varint,1,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	// Edges fitted, self-loops included.
+	Edges int64 `protobuf:"varint,2,opt,name=edges,proto3" json:"edges,omitempty"`
+	// Self-loops fitted.
+	SelfLoops int64 `protobuf:"varint,3,opt,name=self_loops,json=selfLoops,proto3" json:"self_loops,omitempty"`
+	// Distinct locations; 1 in the non-spatial model.
+	Places int64 `protobuf:"varint,4,opt,name=places,proto3" json:"places,omitempty"`
+	// Rows of data in the edge list.
+	Rows int64 `protobuf:"varint,5,opt,name=rows,proto3" json:"rows,omitempty"`
+	// Rows that repeat an edge, in either direction.
+	MergedRows int64 `protobuf:"varint,6,opt,name=merged_rows,json=mergedRows,proto3" json:"merged_rows,omitempty"`
+	// Self-loops dropped as unobserved.
+	DroppedSelfLoops int64 `protobuf:"varint,7,opt,name=dropped_self_loops,json=droppedSelfLoops,proto3" json:"dropped_self_loops,omitempty"`
+	// Nodes that failed a condition.
+	FilteredNodes int64 `protobuf:"varint,8,opt,name=filtered_nodes,json=filteredNodes,proto3" json:"filtered_nodes,omitempty"`
+	// Nodes dropped for want of a location.
+	UnlocatedNodes int64 `protobuf:"varint,9,opt,name=unlocated_nodes,json=unlocatedNodes,proto3" json:"unlocated_nodes,omitempty"`
+	// Edges dropped with those two kinds of node.
+	DroppedEdges int64 `protobuf:"varint,10,opt,name=dropped_edges,json=droppedEdges,proto3" json:"dropped_edges,omitempty"`
+	// Nodes dropped because they were left without an edge.
+	IsolatedNodes int64 `protobuf:"varint,11,opt,name=isolated_nodes,json=isolatedNodes,proto3" json:"isolated_nodes,omitempty"`
+	// The same in a sentence.
+	Summary       string `protobuf:"bytes,12,opt,name=summary,proto3" json:"summary,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FitData) Reset() {
+	*x = FitData{}
+	mi := &file_graphex_v1_fit_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FitData) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FitData) ProtoMessage() {}
+
+func (x *FitData) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_fit_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FitData.ProtoReflect.Descriptor instead.
+func (*FitData) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *FitData) GetNodes() int64 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
+func (x *FitData) GetEdges() int64 {
+	if x != nil {
+		return x.Edges
+	}
+	return 0
+}
+
+func (x *FitData) GetSelfLoops() int64 {
+	if x != nil {
+		return x.SelfLoops
+	}
+	return 0
+}
+
+func (x *FitData) GetPlaces() int64 {
+	if x != nil {
+		return x.Places
+	}
+	return 0
+}
+
+func (x *FitData) GetRows() int64 {
+	if x != nil {
+		return x.Rows
+	}
+	return 0
+}
+
+func (x *FitData) GetMergedRows() int64 {
+	if x != nil {
+		return x.MergedRows
+	}
+	return 0
+}
+
+func (x *FitData) GetDroppedSelfLoops() int64 {
+	if x != nil {
+		return x.DroppedSelfLoops
+	}
+	return 0
+}
+
+func (x *FitData) GetFilteredNodes() int64 {
+	if x != nil {
+		return x.FilteredNodes
+	}
+	return 0
+}
+
+func (x *FitData) GetUnlocatedNodes() int64 {
+	if x != nil {
+		return x.UnlocatedNodes
+	}
+	return 0
+}
+
+func (x *FitData) GetDroppedEdges() int64 {
+	if x != nil {
+		return x.DroppedEdges
+	}
+	return 0
+}
+
+func (x *FitData) GetIsolatedNodes() int64 {
+	if x != nil {
+		return x.IsolatedNodes
+	}
+	return 0
+}
+
+func (x *FitData) GetSummary() string {
+	if x != nil {
+		return x.Summary
+	}
+	return ""
+}
+
 var File_graphex_v1_fit_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\n" +
 	"\x14graphex/v1/fit.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\"2\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\"\xb6\x04\n" +
 	"\aFitSpec\x12'\n" +
-	"\x05edges\x18\x01 \x01(\v2\x11.graphex.v1.InputR\x05edges\")\n" +
+	"\x05edges\x18\x01 \x01(\v2\x11.graphex.v1.InputR\x05edges\x12/\n" +
+	"\tlocations\x18\x02 \x01(\v2\x11.graphex.v1.InputR\tlocations\x12\x19\n" +
+	"\x05gamma\x18\x03 \x01(\x01H\x00R\x05gamma\x88\x01\x01\x12\x19\n" +
+	"\x05scale\x18\x04 \x01(\x01H\x01R\x05scale\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"self_loops\x18\x05 \x01(\bR\tselfLoops\x12*\n" +
+	"\x06priors\x18\x06 \x01(\v2\x12.graphex.v1.PriorsR\x06priors\x12\x1b\n" +
+	"\x06chains\x18\a \x01(\x05H\x02R\x06chains\x88\x01\x01\x12\x19\n" +
+	"\x05draws\x18\b \x01(\x05H\x03R\x05draws\x88\x01\x01\x12 \n" +
+	"\tmax_draws\x18\t \x01(\x05H\x04R\bmaxDraws\x88\x01\x01\x12\x19\n" +
+	"\x05sites\x18\n" +
+	" \x01(\x05H\x05R\x05sites\x88\x01\x01\x12\x18\n" +
+	"\acolumns\x18\v \x03(\tR\acolumns\x12\x1b\n" +
+	"\x06header\x18\f \x01(\bH\x06R\x06header\x88\x01\x01\x12\x1b\n" +
+	"\tid_column\x18\r \x01(\tR\bidColumn\x12\x14\n" +
+	"\x05where\x18\x0e \x03(\tR\x05where\x12%\n" +
+	"\x0edrop_unlocated\x18\x0f \x01(\bR\rdropUnlocatedB\b\n" +
+	"\x06_gammaB\b\n" +
+	"\x06_scaleB\t\n" +
+	"\a_chainsB\b\n" +
+	"\x06_drawsB\f\n" +
+	"\n" +
+	"_max_drawsB\b\n" +
+	"\x06_sitesB\t\n" +
+	"\a_header\"+\n" +
+	"\x05Prior\x12\x12\n" +
+	"\x04mean\x18\x01 \x01(\x01R\x04mean\x12\x0e\n" +
+	"\x02sd\x18\x02 \x01(\x01R\x02sd\"\xd1\x01\n" +
+	"\x06Priors\x12%\n" +
+	"\x04size\x18\x01 \x01(\v2\x11.graphex.v1.PriorR\x04size\x12'\n" +
+	"\x05sigma\x18\x02 \x01(\v2\x11.graphex.v1.PriorR\x05sigma\x12%\n" +
+	"\x04tilt\x18\x03 \x01(\v2\x11.graphex.v1.PriorR\x04tilt\x12'\n" +
+	"\x05gamma\x18\x04 \x01(\v2\x11.graphex.v1.PriorR\x05gamma\x12'\n" +
+	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xb9\x04\n" +
 	"\tFitResult\x12\x1c\n" +
-	"\tconverged\x18\x01 \x01(\bR\tconvergedB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
+	"\tconverged\x18\x01 \x01(\bR\tconverged\x12\x18\n" +
+	"\areasons\x18\x02 \x03(\tR\areasons\x125\n" +
+	"\n" +
+	"parameters\x18\x03 \x01(\v2\x15.graphex.v1.EstimatesR\n" +
+	"parameters\x126\n" +
+	"\x05fixed\x18\x04 \x03(\v2 .graphex.v1.FitResult.FixedEntryR\x05fixed\x12;\n" +
+	"\x0elog_likelihood\x18\x05 \x01(\v2\x14.graphex.v1.EstimateR\rlogLikelihood\x12-\n" +
+	"\x12probability_sparse\x18\x06 \x01(\x01R\x11probabilitySparse\x12\x18\n" +
+	"\aspatial\x18\a \x01(\bR\aspatial\x12\x14\n" +
+	"\x05notes\x18\b \x03(\tR\x05notes\x12*\n" +
+	"\x06priors\x18\t \x01(\v2\x12.graphex.v1.PriorsR\x06priors\x12'\n" +
+	"\x04data\x18\n" +
+	" \x01(\v2\x13.graphex.v1.FitDataR\x04data\x12\x14\n" +
+	"\x05sites\x18\v \x01(\x05R\x05sites\x12\x16\n" +
+	"\x06chains\x18\f \x01(\x05R\x06chains\x12\x16\n" +
+	"\x06warmup\x18\r \x01(\x05R\x06warmup\x12\x14\n" +
+	"\x05draws\x18\x0e \x01(\x05R\x05draws\x1a8\n" +
+	"\n" +
+	"FixedEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xe3\x01\n" +
+	"\tEstimates\x12(\n" +
+	"\x04size\x18\x01 \x01(\v2\x14.graphex.v1.EstimateR\x04size\x12*\n" +
+	"\x05sigma\x18\x02 \x01(\v2\x14.graphex.v1.EstimateR\x05sigma\x12(\n" +
+	"\x04tilt\x18\x03 \x01(\v2\x14.graphex.v1.EstimateR\x04tilt\x12*\n" +
+	"\x05gamma\x18\x04 \x01(\v2\x14.graphex.v1.EstimateR\x05gamma\x12*\n" +
+	"\x05scale\x18\x05 \x01(\v2\x14.graphex.v1.EstimateR\x05scale\"\xb8\x01\n" +
+	"\bEstimate\x12\x12\n" +
+	"\x04mean\x18\x01 \x01(\x01R\x04mean\x12\x0e\n" +
+	"\x02sd\x18\x02 \x01(\x01R\x02sd\x12\x16\n" +
+	"\x06median\x18\x03 \x01(\x01R\x06median\x12\x12\n" +
+	"\x04q025\x18\x04 \x01(\x01R\x04q025\x12\x12\n" +
+	"\x04q975\x18\x05 \x01(\x01R\x04q975\x12\x12\n" +
+	"\x04rhat\x18\x06 \x01(\x01R\x04rhat\x12\x19\n" +
+	"\bess_bulk\x18\a \x01(\x01R\aessBulk\x12\x19\n" +
+	"\bess_tail\x18\b \x01(\x01R\aessTail\"\x85\x03\n" +
+	"\aFitData\x12\x14\n" +
+	"\x05nodes\x18\x01 \x01(\x03R\x05nodes\x12\x14\n" +
+	"\x05edges\x18\x02 \x01(\x03R\x05edges\x12\x1d\n" +
+	"\n" +
+	"self_loops\x18\x03 \x01(\x03R\tselfLoops\x12\x16\n" +
+	"\x06places\x18\x04 \x01(\x03R\x06places\x12\x12\n" +
+	"\x04rows\x18\x05 \x01(\x03R\x04rows\x12\x1f\n" +
+	"\vmerged_rows\x18\x06 \x01(\x03R\n" +
+	"mergedRows\x12,\n" +
+	"\x12dropped_self_loops\x18\a \x01(\x03R\x10droppedSelfLoops\x12%\n" +
+	"\x0efiltered_nodes\x18\b \x01(\x03R\rfilteredNodes\x12'\n" +
+	"\x0funlocated_nodes\x18\t \x01(\x03R\x0eunlocatedNodes\x12#\n" +
+	"\rdropped_edges\x18\n" +
+	" \x01(\x03R\fdroppedEdges\x12%\n" +
+	"\x0eisolated_nodes\x18\v \x01(\x03R\risolatedNodes\x12\x18\n" +
+	"\asummary\x18\f \x01(\tR\asummaryB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
 
 var (
 	file_graphex_v1_fit_proto_rawDescOnce sync.Once
@@ -136,19 +936,42 @@ func file_graphex_v1_fit_proto_rawDescGZIP() []byte {
 	return file_graphex_v1_fit_proto_rawDescData
 }
 
-var file_graphex_v1_fit_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_graphex_v1_fit_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_graphex_v1_fit_proto_goTypes = []any{
 	(*FitSpec)(nil),   // 0: graphex.v1.FitSpec
-	(*FitResult)(nil), // 1: graphex.v1.FitResult
-	(*Input)(nil),     // 2: graphex.v1.Input
+	(*Prior)(nil),     // 1: graphex.v1.Prior
+	(*Priors)(nil),    // 2: graphex.v1.Priors
+	(*FitResult)(nil), // 3: graphex.v1.FitResult
+	(*Estimates)(nil), // 4: graphex.v1.Estimates
+	(*Estimate)(nil),  // 5: graphex.v1.Estimate
+	(*FitData)(nil),   // 6: graphex.v1.FitData
+	nil,               // 7: graphex.v1.FitResult.FixedEntry
+	(*Input)(nil),     // 8: graphex.v1.Input
 }
 var file_graphex_v1_fit_proto_depIdxs = []int32{
-	2, // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	8,  // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
+	8,  // 1: graphex.v1.FitSpec.locations:type_name -> graphex.v1.Input
+	2,  // 2: graphex.v1.FitSpec.priors:type_name -> graphex.v1.Priors
+	1,  // 3: graphex.v1.Priors.size:type_name -> graphex.v1.Prior
+	1,  // 4: graphex.v1.Priors.sigma:type_name -> graphex.v1.Prior
+	1,  // 5: graphex.v1.Priors.tilt:type_name -> graphex.v1.Prior
+	1,  // 6: graphex.v1.Priors.gamma:type_name -> graphex.v1.Prior
+	1,  // 7: graphex.v1.Priors.scale:type_name -> graphex.v1.Prior
+	4,  // 8: graphex.v1.FitResult.parameters:type_name -> graphex.v1.Estimates
+	7,  // 9: graphex.v1.FitResult.fixed:type_name -> graphex.v1.FitResult.FixedEntry
+	5,  // 10: graphex.v1.FitResult.log_likelihood:type_name -> graphex.v1.Estimate
+	2,  // 11: graphex.v1.FitResult.priors:type_name -> graphex.v1.Priors
+	6,  // 12: graphex.v1.FitResult.data:type_name -> graphex.v1.FitData
+	5,  // 13: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
+	5,  // 14: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
+	5,  // 15: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
+	5,  // 16: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
+	5,  // 17: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_fit_proto_init() }
@@ -157,13 +980,14 @@ func file_graphex_v1_fit_proto_init() {
 		return
 	}
 	file_graphex_v1_blob_proto_init()
+	file_graphex_v1_fit_proto_msgTypes[0].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphex_v1_fit_proto_rawDesc), len(file_graphex_v1_fit_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

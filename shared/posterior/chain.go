@@ -1,0 +1,100 @@
+package posterior
+
+import (
+	"math"
+
+	"github.com/graphex/graphex/shared/field"
+	"github.com/graphex/graphex/shared/levy"
+	"github.com/graphex/graphex/shared/rng"
+	"github.com/graphex/graphex/shared/space"
+)
+
+// Chain is a Markov chain on a problem's posterior. Between sweeps all its other fields follow from its State.
+type Chain struct {
+	State
+	*Problem
+
+	// kernel is tuned to State.Kernel, and trial to the latest proposal.
+	kernel, trial *tunedKernel
+	// mass is the total weight at each of the field's points.
+	mass []float64
+	// The log likelihood is Σ log λ + excess - energy.
+	energy, excess float64
+	times          firingTimes
+}
+
+// tunedKernel is a kernel evaluated on all pairs and on the edges.
+type tunedKernel struct {
+	field field.Field
+	edges []float32
+	// logProduct is Σ log p over the edges.
+	logProduct float64
+	// sieve parts dust from grains. It follows the kernel as the inverse of a typical weight does.
+	sieve float64
+}
+
+// Start returns a chain whose parameters are scattered about the priors' centres.
+func (p *Problem) Start(random rng.Stream) *Chain {
+	scatter := func(prior Prior) float64 { return math.Exp(prior.Mean + min(prior.SD, 1)*(2*random.Float64()-1)) }
+	state := State{
+		Measure: levy.GeneralisedGamma{Sigma: 1 - scatter(p.priors.Sigma), Tilt: scatter(p.priors.Tilt)},
+		Kernel:  space.Kernel{Gamma: scatter(p.priors.Gamma), Scale: scatter(p.priors.Scale)},
+		Sizes:   make([]float64, len(p.sites)),
+		Dust:    make([]float64, len(p.sites)),
+		Grains:  make([][]Grain, len(p.sites)),
+	}
+	for _, degree := range p.degree {
+		weight, logWeight := random.GammaAndLog(degree, math.Sqrt(4*float64(p.edges)))
+		state.Weights, state.LogWeights = append(state.Weights, weight), append(state.LogWeights, logWeight)
+	}
+	state.Random = random
+	variance := 30 / (100 + float64(len(p.degree)))
+	state.MeasureProposal = Proposal{Mean: measureCoordinates(state.Measure), Variance: vector{variance, variance}, Step: 1}
+	c := p.Resume(state)
+	c.settleDust()
+	return c
+}
+
+// Resume returns the chain that continues from a state, which it takes over.
+func (p *Problem) Resume(state State) *Chain {
+	c := &Chain{State: state, Problem: p, kernel: &tunedKernel{field: p.newField()}, times: newFiringTimes(p)}
+	c.mass = make([]float64, p.points())
+	c.tune(c.kernel, c.Kernel)
+	return c
+}
+
+// Sweep updates everything once.
+func (c *Chain) Sweep() { c.sweep(false) }
+
+// WarmUp is a sweep that also tunes the proposals, so its state is not a draw.
+func (c *Chain) WarmUp() {
+	c.sweep(true)
+	c.WarmUps++
+}
+
+// The warm-up first climbs to the kernel's mode, and learns the weights' response there.
+const climbingSweeps = 16
+
+func (c *Chain) sweep(adapt bool) {
+	c.moveMeasure(adapt)
+	c.drawFiringTimes()
+	c.drawWeights()
+	c.moveWeightScale()
+	c.excess = c.logExcess(c.Weights, c.kernel.edges, 1)
+	switch {
+	case !c.estimatesKernel():
+	case adapt && c.WarmUps < climbingSweeps:
+		c.climbKernel()
+	case adapt && c.WarmUps == climbingSweeps:
+		c.learnResponse()
+	default:
+		c.moveKernel(adapt)
+	}
+}
+
+// EachWeight yields the weight of every node, with its index in the graph.
+func (c *Chain) EachWeight(yield func(node int, weight float64)) {
+	for i, node := range c.original {
+		yield(int(node), c.Weights[i])
+	}
+}

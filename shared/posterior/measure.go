@@ -1,0 +1,149 @@
+package posterior
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphex/graphex/shared/levy"
+)
+
+func measureCoordinates(m levy.GeneralisedGamma) vector {
+	return vector{math.Log1p(-m.Sigma), math.Log(m.Tilt)}
+}
+
+// moveMeasure proposes σ and the tilt together with every site's size and dust, drawn as if the dust's own field
+// stayed as it is. The dust's density, which has no closed form, cancels from the ratio. A step does not
+// touch the nodes, so several are taken.
+func (c *Chain) moveMeasure(adapt bool) {
+	known := c.summariseKnownNodes()
+	current, next := known.newLayer(), known.newLayer()
+	current.measure = c.Measure
+	copy(current.sizes, c.Sizes)
+	copy(current.dust, c.Dust)
+	c.sumAtSites(current.field, current.dust)
+	for range c.measureSteps() {
+		to, logRatio := c.MeasureProposal.draw(measureCoordinates(current.measure), &c.Random)
+		next.measure = levy.GeneralisedGamma{Sigma: -math.Expm1(to[0]), Tilt: math.Exp(to[1])}
+		logRatio += c.drawLayer(known, next, current.field)
+		logRatio += c.layerImportance(known, next) - c.layerImportance(known, current)
+		accepted := c.accept(logRatio + known.logLaplace(current.measure, next.field))
+		if accepted {
+			current, next = next, current
+		}
+		if adapt {
+			c.MeasureProposal.tuneStep(accepted)
+		}
+	}
+	c.Measure, c.Sizes, c.Dust = current.measure, current.sizes, current.dust
+	if adapt {
+		c.MeasureProposal.learn(measureCoordinates(c.Measure))
+	}
+}
+
+// measureSteps spends on this move a fraction of what the rest of a sweep costs.
+func (p *Problem) measureSteps() int {
+	rest := 8*len(p.degree) + 2*p.edges + p.points()*p.points()/10
+	return min(30, max(3, rest/(250*len(p.sites))))
+}
+
+// settleDust gives a new chain sizes and dust that suit its weights.
+func (c *Chain) settleDust() {
+	known := c.summariseKnownNodes()
+	l := known.newLayer()
+	l.measure = c.Measure
+	for range 3 {
+		c.drawLayer(known, l, slices.Clone(l.field))
+	}
+	c.Sizes, c.Dust = l.sizes, l.dust
+}
+
+// knownNodes is all that the move needs of the nodes kept one by one: the seen ones and the grains.
+type knownNodes struct {
+	count, weight, logWeight float64
+	sieve                    float64
+	// At each site: the shape of its size's gamma law, and the field of these nodes.
+	shapes, field []float64
+}
+
+func (c *Chain) summariseKnownNodes() *knownNodes {
+	known := &knownNodes{
+		count: float64(len(c.Weights)), weight: floats.Sum(c.Weights), logWeight: floats.Sum(c.LogWeights),
+		shapes: make([]float64, len(c.sites)), field: make([]float64, len(c.sites)), sieve: c.kernel.sieve,
+	}
+	c.gatherMass(c.Weights)
+	for site, grains := range c.Grains {
+		c.mass[site] = totalWeight(grains)
+		known.shapes[site] = float64(c.sites[site].Nodes+len(grains)) + c.concentration
+		known.count += float64(len(grains))
+		known.weight += c.mass[site]
+		for _, grain := range grains {
+			known.logWeight += grain.LogWeight
+		}
+	}
+	c.sumAtSites(known.field, c.mass)
+	return known
+}
+
+// sumAtSites is the field at each site, its own mass included.
+func (c *Chain) sumAtSites(field, mass []float64) {
+	c.kernel.field.Sum(field, mass)
+	floats.Add(field, mass[:len(field)])
+}
+
+// layer is what the move replaces, with the field of its dust.
+type layer struct {
+	measure            levy.GeneralisedGamma
+	sizes, dust, field []float64
+}
+
+func (k *knownNodes) newLayer() *layer {
+	sites := len(k.field)
+	return &layer{sizes: make([]float64, sites), dust: make([]float64, sites), field: make([]float64, sites)}
+}
+
+// extraTilt is the rate at which the sieve and the field thin the dust at a site.
+func (k *knownNodes) extraTilt(site int, dustField []float64) float64 {
+	return k.sieve + 2*(k.field[site]+dustField[site])
+}
+
+// logLaplace is the logarithm of Π ψ(extra tilt)^shape, which normalises the sizes and dust drawn in a given field.
+func (k *knownNodes) logLaplace(measure levy.GeneralisedGamma, dustField []float64) (sum float64) {
+	logTilt := math.Log(measure.Tilt)
+	for site, shape := range k.shapes {
+		sum += shape * (measure.Sigma*logTilt + math.Log(unitLaplace(measure, k.extraTilt(site, dustField))))
+	}
+	return sum
+}
+
+// unitLaplace is ψ(extra)/tilt^σ.
+func unitLaplace(measure levy.GeneralisedGamma, extra float64) float64 {
+	return math.Expm1(measure.Sigma*math.Log1p(extra/measure.Tilt)) / measure.Sigma
+}
+
+// drawLayer fills a layer for its measure, and returns minus its logLaplace.
+func (c *Chain) drawLayer(known *knownNodes, l *layer, dustField []float64) (logRatio float64) {
+	sigma, tilt := l.measure.Sigma, l.measure.Tilt
+	logUnit := sigma * math.Log(tilt)
+	perUnit := math.Exp(-logUnit)
+	for site, shape := range known.shapes {
+		extra := known.extraTilt(site, dustField)
+		laplace := unitLaplace(l.measure, extra)
+		size := c.Random.Gamma(shape) / laplace
+		l.sizes[site] = size * perUnit
+		l.dust[site] = c.Random.TiltedStable(sigma, size*(1+sigma*laplace)) / (tilt + extra)
+		logRatio -= shape * (logUnit + math.Log(laplace))
+	}
+	c.sumAtSites(l.field, l.dust)
+	return logRatio
+}
+
+// layerImportance holds the other terms of the ratio: the priors, the known nodes' density and the dust's own energy.
+func (c *Chain) layerImportance(known *knownNodes, l *layer) float64 {
+	sigma, tilt, size := l.measure.Sigma, l.measure.Tilt, floats.Sum(l.sizes)
+	logNorm, _ := math.Lgamma(1 - sigma)
+	return c.priors.Sigma.logDensity(1-sigma) + c.priors.Tilt.logDensity(tilt) + c.priors.Size.logDensity(size) -
+		c.concentration*float64(len(c.sites))*math.Log(size) -
+		sigma*known.logWeight - tilt*known.weight - known.count*logNorm - floats.Dot(l.dust, l.field)
+}

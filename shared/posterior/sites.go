@@ -1,0 +1,103 @@
+package posterior
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/graphex/graphex/shared/space"
+)
+
+// MaxSites bounds the sites, whose cost in a sweep is quadratic.
+const MaxSites = 2048
+
+// Site is a point that stands for the unseen nodes near some seen ones.
+type Site struct {
+	Centre space.Point
+	// Nodes counts those seen nodes.
+	Nodes int
+}
+
+// Sites clusters the nodes into count sites, or as many as there are places, by cutting the most spread-out
+// cluster in two again and again. A count of 0 cuts until sites are small beside a typical edge, but not so far
+// that they hold only a few nodes each.
+func (g Graph) Sites(count int) []Site {
+	if g.Locations == nil {
+		return []Site{{Nodes: g.Nodes}}
+	}
+	const radiiPerEdge, nodesPerSite = 10, 4
+	enough := 0.0
+	if count == 0 {
+		count = min(MaxSites, max(1, g.Nodes/nodesPerSite))
+		enough = float64(g.Nodes) * math.Pow(g.TypicalDistance()/radiiPerEdge, 2)
+	}
+	clusters := []cluster{newCluster(slices.Clone(g.Locations))}
+	for len(clusters) < count {
+		worst, scatter := 0, 0.0
+		for k, c := range clusters {
+			scatter += c.scatter()
+			if c.scatter() > clusters[worst].scatter() {
+				worst = k
+			}
+		}
+		if scatter <= enough {
+			break
+		}
+		low, high := clusters[worst].cut()
+		clusters[worst] = low
+		clusters = append(clusters, high)
+	}
+	sites := make([]Site, len(clusters))
+	for k, c := range clusters {
+		sites[k] = Site{onSurface(g.Geometry, c), len(c.points)}
+	}
+	return sites
+}
+
+// cluster is a set of points, with their mean and their sum of squares about it along each axis.
+type cluster struct {
+	points        []space.Point
+	mean, squares space.Point
+}
+
+func newCluster(points []space.Point) cluster {
+	c := cluster{points: points}
+	for k, point := range points {
+		for axis, x := range point {
+			step := x - c.mean[axis]
+			c.mean[axis] += step / float64(k+1)
+			c.squares[axis] += step * (x - c.mean[axis])
+		}
+	}
+	return c
+}
+
+func (c cluster) scatter() float64 { return c.squares[0] + c.squares[1] + c.squares[2] }
+
+// cut splits a cluster across its widest axis, where the halves have the least scatter along it.
+func (c cluster) cut() (low, high cluster) {
+	axis := slices.Index(c.squares[:], slices.Max(c.squares[:]))
+	slices.SortStableFunc(c.points, func(a, b space.Point) int { return cmp.Compare(a[axis], b[axis]) })
+	best, bestGain, sum := 1, 0.0, 0.0
+	for k := 1; k < len(c.points); k++ {
+		sum += c.points[k-1][axis] - c.mean[axis]
+		gain := sum * sum / float64(k*(len(c.points)-k))
+		if gain > bestGain && c.points[k][axis] > c.points[k-1][axis] {
+			best, bestGain = k, gain
+		}
+	}
+	return newCluster(c.points[:best]), newCluster(c.points[best:])
+}
+
+// onSurface is the cluster's centre; on a sphere its mean lies underground.
+func onSurface(geometry space.Geometry, c cluster) space.Point {
+	if !geometry.Sphere {
+		return c.mean
+	}
+	radius := math.Hypot(math.Hypot(c.mean[0], c.mean[1]), c.mean[2])
+	if radius == 0 {
+		return c.points[0]
+	}
+	lift := space.EarthRadius / radius
+	return space.Point{lift * c.mean[0], lift * c.mean[1], lift * c.mean[2]}
+}
