@@ -48,8 +48,6 @@ func (p *Problem) Start(random rng.Stream) *Chain {
 		state.Weights, state.LogWeights = append(state.Weights, weight), append(state.LogWeights, logWeight)
 	}
 	state.Random = random
-	variance := 30 / (100 + float64(len(p.degree)))
-	state.MeasureProposal = Proposal{Mean: measureCoordinates(state.Measure), Variance: vector{variance, variance}, Step: 1}
 	c := p.Resume(state)
 	c.settleDust()
 	return c
@@ -72,18 +70,23 @@ func (c *Chain) WarmUp() {
 	c.WarmUps++
 }
 
-// The warm-up first climbs to the kernel's mode, and learns the weights' response there.
-const climbingSweeps = 16
+// The warm-up first climbs to the mode, and then learns the weights' response there.
+const climbingSweeps = 24
 
 func (c *Chain) sweep(adapt bool) {
-	c.moveMeasure(adapt)
+	climbing := adapt && c.WarmUps < climbingSweeps
+	if climbing {
+		c.climbMeasure()
+	} else {
+		c.moveMeasure(adapt)
+	}
 	c.drawFiringTimes()
 	c.drawWeights()
 	c.moveWeightScale()
 	c.excess = c.logExcess(c.Weights, c.kernel.edges, 1)
 	switch {
 	case !c.estimatesKernel():
-	case adapt && c.WarmUps < climbingSweeps:
+	case climbing:
 		c.climbKernel()
 	case adapt && c.WarmUps == climbingSweeps:
 		c.learnResponse()

@@ -34,8 +34,9 @@ func (p *Problem) logExcess(weights []float64, kernel []float32, growth float64)
 
 // linkPerRate is (1 - exp(-λ))/λ.
 func linkPerRate(rate float64) float64 {
-	if rate < 0.03 {
-		return 1 - rate*(1.0/2-rate*(1.0/6-rate*(1.0/24-rate*(1.0/120))))
+	if rate < 1 { // A Padé approximant, within 4·10⁻⁸ λ⁸.
+		square := rate * rate
+		return (1 + square*(1.0/42)) / (1 + rate/2 + square*(3.0/28+rate*(1.0/84)+square*(1.0/1680)))
 	}
 	return (1 - math.Exp(-rate)) / rate
 }

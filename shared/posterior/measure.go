@@ -13,6 +13,10 @@ func measureCoordinates(m levy.GeneralisedGamma) vector {
 	return vector{math.Log1p(-m.Sigma), math.Log(m.Tilt)}
 }
 
+func measureAt(coordinates vector) levy.GeneralisedGamma {
+	return levy.GeneralisedGamma{Sigma: -math.Expm1(coordinates[0]), Tilt: math.Exp(coordinates[1])}
+}
+
 // moveMeasure proposes σ and the tilt together with every site's size and dust, drawn as if the dust's own field
 // stayed as it is. The dust's density, which has no closed form, cancels from the ratio. A step does not
 // touch the nodes, so several are taken.
@@ -25,7 +29,7 @@ func (c *Chain) moveMeasure(adapt bool) {
 	c.sumAtSites(current.field, current.dust)
 	for range c.measureSteps() {
 		to, logRatio := c.MeasureProposal.draw(measureCoordinates(current.measure), &c.Random)
-		next.measure = levy.GeneralisedGamma{Sigma: -math.Expm1(to[0]), Tilt: math.Exp(to[1])}
+		next.measure = measureAt(to)
 		logRatio += c.drawLayer(known, next, current.field)
 		logRatio += c.layerImportance(known, next) - c.layerImportance(known, current)
 		accepted := c.accept(logRatio + known.logLaplace(current.measure, next.field))
@@ -45,15 +49,16 @@ func (c *Chain) moveMeasure(adapt bool) {
 // measureSteps spends on this move a fraction of what the rest of a sweep costs.
 func (p *Problem) measureSteps() int {
 	rest := 8*len(p.degree) + 2*p.edges + p.points()*p.points()/10
-	return min(30, max(3, rest/(250*len(p.sites))))
+	return min(30, max(3, rest/(180*len(p.sites))))
 }
 
-// settleDust gives a new chain sizes and dust that suit its weights.
+// settleDust draws sizes and dust that suit the weights and measure, with no Metropolis test.
 func (c *Chain) settleDust() {
 	known := c.summariseKnownNodes()
 	l := known.newLayer()
 	l.measure = c.Measure
-	for range 3 {
+	c.sumAtSites(l.field, c.Dust)
+	for range 2 {
 		c.drawLayer(known, l, slices.Clone(l.field))
 	}
 	c.Sizes, c.Dust = l.sizes, l.dust

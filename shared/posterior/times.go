@@ -1,8 +1,6 @@
 package posterior
 
 import (
-	"math"
-
 	"github.com/graphex/graphex/shared/rng"
 )
 
@@ -21,8 +19,8 @@ func newFiringTimes(p *Problem) firingTimes {
 
 // timeLeft draws 1-τ. An exponential's fractional part has the law of one conditioned to be below 1.
 func timeLeft(random *rng.Stream, rate float64) float64 {
-	time := random.Exp() / max(rate, 1e-9)
-	return math.Ceil(time) - time
+	time := random.Exp() / (rate + 1e-9)
+	return float64(int64(time)+1) - time
 }
 
 func (c *Chain) drawFiringTimes() {

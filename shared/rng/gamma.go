@@ -41,6 +41,7 @@ func (s *Stream) GammaAndLog(shape, rate float64) (value, logValue float64) {
 		value = s.Gamma(shape) / rate
 		return value, math.Log(value)
 	}
-	logValue = math.Log(s.Gamma(shape+1)/rate) - s.Exp()/shape
-	return math.Exp(logValue), logValue
+	value = s.Gamma(shape+1) / rate
+	logShrink := -s.Exp() / shape
+	return value * math.Exp(logShrink), math.Log(value) + logShrink
 }
