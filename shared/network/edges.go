@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
@@ -70,7 +71,7 @@ func readPairs(rows *table.Reader, ends [2]int) (*Graph, error) {
 			return nil, tooManyRows(rows)
 		}
 	}
-	if err := rows.Err(); err != nil {
+	if err := cmp.Or(rows.Err(), nodes.checkMissing()); err != nil {
 		return nil, err
 	}
 	edges, loops := merge(pairs, len(nodes.ids))

@@ -10,6 +10,9 @@ type numbering struct {
 	ids     []string
 	byValue []int32 // One more than the index, so that 0 is unseen.
 	byText  map[string]int32
+
+	hasWords bool
+	missing  error // Points at the first id such as NA.
 }
 
 // index numbers the id in a column of the current row.
@@ -35,8 +38,21 @@ func (n *numbering) index(rows *table.Reader, column int) (int32, error) {
 		n.byValue[value] = node + 1
 	} else {
 		n.byText[id] = node
+		if !table.IsMissing(id) {
+			n.hasWords = n.hasWords || !table.IsNumber(id)
+		} else if n.missing == nil {
+			n.missing = rows.Errorf("%s marks a missing id, since all other ids are numbers; remove such rows", table.Quote(id))
+		}
 	}
 	return node, nil
+}
+
+// checkMissing keeps gaps in a numeric column from becoming one hub. Among words, NA may be Namibia.
+func (n *numbering) checkMissing() error {
+	if n.hasWords {
+		return nil
+	}
+	return n.missing
 }
 
 // smallInteger accepts only the shortest spelling, because 7 and 007 are different ids.

@@ -52,6 +52,9 @@ func ReadWeighted(name string, source io.Reader) (*Weighted, error) {
 	if !slices.ContainsFunc(nodes.Weights, func(weight float64) bool { return weight > 0 }) {
 		return nil, fault.BadInput("%s has no row with a positive weight; give at least one", name)
 	}
+	if last := len(ids.ids) - 1; last > 0 && table.Key(ids.ids[last]) == "total" {
+		return nil, fault.BadInput("%s ends with a row of totals; remove it, or give it another id if it is data", name)
+	}
 	nodes.IDs = ids.ids
 	return nodes, nil
 }

@@ -36,7 +36,7 @@ func findLayout(s sample, options Options) layout {
 		return found
 	}
 	titles, text := countTitles(s), countTextRows(s)
-	if text > titles && options.Header != WithoutHeader && len(s.rows[text-1].fields) >= s.from(text).width() {
+	if text > titles && options.Header != WithoutHeader && s.from(text).fitsUnder(s.rows[text-1].fields) {
 		return layout{text - 1, s.rows[text-1].fields, s.from(text)}
 	}
 	if options.Header == WithHeader {
@@ -55,12 +55,12 @@ func findNamedHeader(s sample, options Options) (layout, bool) {
 	}
 	fields := s.fields()
 	for i, row := range s.rows[:min(len(s.rows), maxTitleRows)] {
-		if slices.ContainsFunc(row.fields, IsNumber) && len(row.fields) == s.width() && s.from(i).holdsNumbers(0) {
-			break // The data have begun.
-		}
 		tooWide := i+1 < len(s.rows) && s.separator == blanks && len(row.fields) > s.from(i+1).width()
 		if !tooWide && options.IsHeader(row.fields, fields[i+1:]) {
 			return layout{i, row.fields, s.from(i + 1)}, true
+		}
+		if s.from(i + 1).continues(row.fields) {
+			break
 		}
 	}
 	if first := s.rows[0]; len(first.comment) == len(first.fields) && options.IsHeader(first.comment, fields) {
@@ -88,9 +88,11 @@ func countTextRows(s sample) int {
 		if !s.from(text).isBelowText(s.rows[text-1].fields) {
 			continue
 		}
-		// Of the rows above, only titles may be skipped: the others may be data with a missing number.
+		// A higher row of the table's width is data, unless it stands out from a long column of numbers.
+		below := s.from(text)
+		numbered := len(below.rows) >= maxTitleRows && below.holdsNumbers(0)
 		for _, row := range s.rows[:text-1] {
-			if len(row.fields) == len(s.rows[text-1].fields) && !s.from(text).holdsNumbers(0) {
+			if len(row.fields) == below.width() && (!numbered || IsNumber(row.fields[0])) {
 				return 0
 			}
 		}
@@ -111,4 +113,15 @@ func (s sample) isBelowText(above []string) bool {
 		}
 	}
 	return words > 0
+}
+
+// fitsUnder reports whether names can head the rows. Only a true separator can leave the last columns empty.
+func (s sample) fitsUnder(names []string) bool {
+	return len(names) == s.width() || len(names) > s.width() && s.separator != blanks
+}
+
+// continues reports whether the row above is plainly data: it starts with a number, or with a value that recurs.
+func (s sample) continues(above []string) bool {
+	recurs := func(fields []string) bool { return slices.Contains(fields, above[0]) }
+	return len(above) == s.width() && (IsNumber(above[0]) || above[0] != "" && s.count(recurs) > 0)
 }

@@ -57,8 +57,9 @@ func bestSample(head []byte, whole bool) sample {
 	for _, separator := range []byte{'\t', ';', '|', ','} {
 		candidate := takeSample(head, whole, separator)
 		cut := candidate.count(func(fields []string) bool { return len(fields) > 1 && !looksSpaced(fields[0]) })
-		lastCut := cut > 0 && len(candidate.rows[len(candidate.rows)-1].fields) > 1
-		if cut > mostCut && (2*cut > len(candidate.rows) || lastCut && 3*cut >= len(candidate.rows)) {
+		// Titles may outnumber the rows of a short table. A few stray tabs are blanks.
+		endsCut := cut > 0 && separator != '\t' && len(candidate.rows[len(candidate.rows)-1].fields) > 1
+		if cut > mostCut && (2*cut > len(candidate.rows) || endsCut && 3*cut >= len(candidate.rows)) {
 			best, mostCut = candidate, cut
 		}
 	}
