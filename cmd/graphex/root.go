@@ -12,6 +12,7 @@ import (
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		// One line for each command.
+		fitCommand(),
 	}
 }
 

@@ -5,11 +5,13 @@ import (
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/job"
+	"github.com/graphex/graphex/shared/kinds/fit"
 )
 
 // byName is keyed by the field of JobSpec.kind.
 var byName = map[string]job.Kind{
 	// One line for each kind.
+	"fit": fit.Kind{},
 }
 
 // Of is the [job.Catalogue] of Graphex.

@@ -95,6 +95,20 @@ func (c *Chain) sweep(adapt bool) {
 	}
 }
 
+// Unbounded reports that the chain must not go on, because rates have grown so far beyond those that link a pair
+// that rounding swamps the likelihood. That takes a graph in which next to nothing bounds the weights.
+func (c *Chain) Unbounded() bool { return !(c.energy < 1e14*float64(c.edges)) }
+
+// canCompare reports whether the likelihood is precise both now and at another energy. It is the small difference
+// of the energy and the edges' rates, so a wild proposal could otherwise be accepted for its rounding error.
+func (c *Chain) canCompare(energy float64) bool {
+	meanRate := 1e3
+	if c.pairs == nil { // The flat field has double precision.
+		meanRate = 1e9
+	}
+	return max(c.energy, energy) < meanRate*float64(c.edges)
+}
+
 // EachWeight yields the weight of every node, with its index in the graph.
 func (c *Chain) EachWeight(yield func(node int, weight float64)) {
 	for i, node := range c.original {

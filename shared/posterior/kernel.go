@@ -19,7 +19,7 @@ func (p *Problem) kernelAt(coordinates vector) space.Kernel {
 }
 
 func (p *Problem) ridge(scale float64) float64 {
-	if !p.priors.Gamma.Free() {
+	if p.priors.Gamma.SD < 0.1 { // The prior holds γ more tightly than the data are likely to.
 		return 0
 	}
 	return math.Log1p(scale / p.unit)
@@ -69,6 +69,9 @@ func (c *Chain) tryKernel(to vector) kernelMove {
 	move.energy, move.excess = move.growth*energy, c.logExcess(move.weights, c.trial.edges, move.growth)
 	move.logRatio += move.excess - c.excess - (move.energy - c.energy) +
 		c.kernelPrior(move.kernel) - c.kernelPrior(c.Kernel) + c.rescalingRatio(math.Sqrt(move.growth), c.trial.sieve)
+	if !c.canCompare(move.energy) {
+		move.logRatio = math.Inf(-1)
+	}
 	return move
 }
 

@@ -9,7 +9,7 @@ import (
 // moveWeightScale rescales all weights by a factor drawn from its likelihood, in which the exposure is a gamma variate.
 func (c *Chain) moveWeightScale() {
 	growth := c.Random.Gamma(float64(c.edges)) / c.exposure()
-	if c.accept(c.rescalingRatio(math.Sqrt(growth), c.kernel.sieve)) {
+	if c.canCompare(growth*c.energy) && c.accept(c.rescalingRatio(math.Sqrt(growth), c.kernel.sieve)) {
 		c.rescale(math.Sqrt(growth))
 		c.energy *= growth
 	}

@@ -19,17 +19,15 @@ type Site struct {
 }
 
 // Sites clusters the nodes into count sites, or as many as there are places, by cutting the most spread-out
-// cluster in two again and again. A count of 0 cuts until sites are small beside a typical edge, but not so far
-// that they hold only a few nodes each.
+// cluster in two again and again. A count of 0 cuts until sites are small beside a typical edge.
 func (g Graph) Sites(count int) []Site {
 	if g.Locations == nil {
 		return []Site{{Nodes: g.Nodes}}
 	}
-	const radiiPerEdge, nodesPerSite = 10, 4
-	enough := 0.0
+	const cheapSites, nodesPerCheapSite = 64, 4
+	least, enough := min(cheapSites, g.Nodes/nodesPerCheapSite), 0.0
 	if count == 0 {
-		count = min(MaxSites, max(1, g.Nodes/nodesPerSite))
-		enough = float64(g.Nodes) * math.Pow(g.TypicalDistance()/radiiPerEdge, 2)
+		count, enough = MaxSites, float64(g.Nodes)*math.Pow(g.siteRadius(), 2)
 	}
 	clusters := []cluster{newCluster(slices.Clone(g.Locations))}
 	for len(clusters) < count {
@@ -40,7 +38,7 @@ func (g Graph) Sites(count int) []Site {
 				worst = k
 			}
 		}
-		if scatter <= enough {
+		if scatter == 0 || scatter <= enough && len(clusters) >= least {
 			break
 		}
 		low, high := clusters[worst].cut()
@@ -52,6 +50,22 @@ func (g Graph) Sites(count int) []Site {
 		sites[k] = Site{onSurface(g.Geometry, c), len(c.points)}
 	}
 	return sites
+}
+
+// siteRadius is the root mean square distance from a node to its site that biases no estimate visibly.
+// It is smaller when unseen nodes hold more of the weight, as they do when many edges end in a leaf.
+func (g Graph) siteRadius() float64 {
+	degree, leaves := make([]int32, g.Nodes), 0.0
+	for _, edge := range g.Edges {
+		degree[edge[0]]++
+		degree[edge[1]]++
+	}
+	for _, d := range degree {
+		if d == 1 {
+			leaves++
+		}
+	}
+	return g.TypicalDistance() / (10 + 25*leaves/float64(len(g.Edges)))
 }
 
 // cluster is a set of points, with their mean and their sum of squares about it along each axis.

@@ -58,9 +58,17 @@ func (c *Chain) gatherMass(weights []float64) {
 
 // localEnergy is the part of the energy that the field leaves out: that within each point.
 func (c *Chain) localEnergy(weights []float64) float64 {
-	energy := floats.Dot(c.mass, c.mass)
-	if !c.selfLoops {
-		energy -= floats.Dot(weights, weights)
+	unseen := c.mass[:len(c.sites)]
+	energy := floats.Dot(unseen, unseen)
+	if c.selfLoops {
+		energy += floats.Dot(weights, weights)
+	}
+	for place, first := range c.firstNode[:len(c.firstNode)-1] {
+		earlier := 0.0
+		for _, weight := range weights[first:c.firstNode[place+1]] {
+			energy += 2 * weight * earlier
+			earlier += weight
+		}
 	}
 	return energy
 }

@@ -40,7 +40,7 @@ type FitSpec struct {
 	Chains *int32 `protobuf:"varint,7,opt,name=chains,proto3,oneof" json:"chains,omitempty"`
 	// Keeps exactly this many draws a chain. If unset, chains run until they converge.
 	Draws *int32 `protobuf:"varint,8,opt,name=draws,proto3,oneof" json:"draws,omitempty"`
-	// Most draws a chain when draws is unset; 10,000 if unset.
+	// Most draws a chain when draws is unset; 20,000 if unset.
 	MaxDraws *int32 `protobuf:"varint,9,opt,name=max_draws,json=maxDraws,proto3,oneof" json:"max_draws,omitempty"`
 	// Number of sites that stand for the unseen nodes; chosen from the data if unset.
 	Sites *int32 `protobuf:"varint,10,opt,name=sites,proto3,oneof" json:"sites,omitempty"`

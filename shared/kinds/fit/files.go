@@ -1,0 +1,72 @@
+package fit
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/blob"
+	"github.com/graphex/graphex/shared/sketch"
+	"github.com/graphex/graphex/shared/table"
+)
+
+const nodesFile, drawsFile = "nodes.csv", "draws.csv"
+
+func writeNodes(ctx context.Context, store blob.Store, plan *pb.FitPlan) (*pb.File, error) {
+	var p problem
+	if err := load(ctx, store, plan.GetProblem(), &p); err != nil {
+		return nil, err
+	}
+	weights := make([]sketch.Sketch, len(p.IDs))
+	for _, chain := range plan.GetChains() {
+		var r record
+		if err := load(ctx, store, chain, r.parts()...); err != nil {
+			return nil, err
+		}
+		for node := range weights {
+			weights[node].Merge(&r.weights[node])
+		}
+	}
+	return writeFile(ctx, store, nodesFile, "id,weight,weight_q025,weight_q975", len(weights), func(row []byte, node int) []byte {
+		const digits = 6
+		row, weight := table.AppendField(row, p.IDs[node]), &weights[node]
+		for _, value := range []float64{weight.Mean(), weight.Quantile(0.025), weight.Quantile(0.975)} {
+			row = strconv.AppendFloat(append(row, ','), value, 'g', digits, 64)
+		}
+		return row
+	})
+}
+
+func writeDraws(ctx context.Context, store blob.Store, quantities []quantity) (*pb.File, error) {
+	header := []string{".chain", ".iteration", ".draw"}
+	for _, q := range quantities {
+		header = append(header, q.name)
+	}
+	chains, draws := len(quantities[0].chains), len(quantities[0].chains[0])
+	return writeFile(ctx, store, drawsFile, strings.Join(header, ","), chains*draws, func(row []byte, draw int) []byte {
+		chain, iteration := draw/draws, draw%draws
+		row = fmt.Appendf(row, "%d,%d,%d", chain+1, iteration+1, draw+1)
+		for _, q := range quantities {
+			row = strconv.AppendFloat(append(row, ','), q.chains[chain][iteration], 'g', -1, 64)
+		}
+		return row
+	})
+}
+
+func writeFile(
+	ctx context.Context, store blob.Store, name, header string, rows int, appendRow func(row []byte, index int) []byte,
+) (*pb.File, error) {
+	content, err := store.Put(ctx, func(w io.Writer) error {
+		buffer := bufio.NewWriterSize(w, 1<<16) // It keeps its first error for Flush.
+		_, _ = buffer.WriteString(header + "\n")
+		for index := range rows {
+			_, _ = buffer.Write(append(appendRow(buffer.AvailableBuffer(), index), '\n'))
+		}
+		return buffer.Flush()
+	})
+	return &pb.File{Name: name, Parts: []*pb.Blob{content}}, err
+}

@@ -1,0 +1,72 @@
+// Package fit is the job that fits the model to an observed graph.
+//
+// One task reads the inputs. Then stages alternate: a task for each chain runs it up to a planned number of
+// sweeps, and one task reviews all the chains, to plan more sweeps or to write the results.
+package fit
+
+import (
+	"context"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/job"
+)
+
+// Kind is the [job.Kind] of a FitSpec.
+type Kind struct{}
+
+// FileNames implements [job.FileNamer].
+func (Kind) FileNames(*pb.JobSpec) []string { return []string{nodesFile, drawsFile} }
+
+// Advance implements [job.Kind]. Given a finished fit's state and no outputs, it continues that fit.
+func (Kind) Advance(spec *pb.JobSpec, state *pb.Parcel, outputs []*pb.Parcel) (*job.Stage, error) {
+	if state == nil {
+		return readStage(spec.GetFit()), nil
+	}
+	plan, err := job.Unpack[*pb.FitPlan](state)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case len(outputs) == 0:
+		plan.Files = nil
+		return reviewStage(spec.GetFit(), plan), nil
+	case plan.GetStep() == pb.FitStep_FIT_STEP_RUN:
+		plan.Chains, err = job.UnpackAll[*pb.Blob](outputs)
+		return reviewStage(spec.GetFit(), plan), err
+	}
+	next, err := job.Unpack[*pb.FitPlan](outputs[0])
+	if err != nil {
+		return nil, err
+	}
+	if next.GetFiles() == nil {
+		return runStage(spec.GetFit(), plan, next), nil
+	}
+	result := &pb.JobResult{Files: next.GetFiles(), Kind: &pb.JobResult_Fit{Fit: next.GetResult()}}
+	return &job.Stage{State: job.Pack(next), Result: result}, nil
+}
+
+// Run implements [job.Kind].
+func (Kind) Run(ctx context.Context, spec *pb.JobSpec, input *pb.Parcel, env job.Env) (*pb.Parcel, error) {
+	plan, err := job.Unpack[*pb.FitPlan](input)
+	if err != nil {
+		return nil, err
+	}
+	var output proto.Message
+	switch plan.GetStep() {
+	case pb.FitStep_FIT_STEP_READ:
+		output, err = read(ctx, spec.GetFit(), env)
+	case pb.FitStep_FIT_STEP_RUN:
+		output, err = runChain(ctx, spec.GetSeed(), plan, env)
+	case pb.FitStep_FIT_STEP_REVIEW:
+		output, err = review(ctx, spec.GetFit(), plan, env)
+	default:
+		err = fmt.Errorf("a fit has no step %v", plan.GetStep())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return job.Pack(output), nil
+}

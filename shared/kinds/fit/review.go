@@ -1,0 +1,124 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/blob"
+	"github.com/graphex/graphex/shared/mcmc"
+)
+
+// quantity is a parameter or the log likelihood, with each chain's values.
+type quantity struct {
+	name   string
+	chains [][]float64
+}
+
+// review returns the plan with more sweeps to run, or else with its files.
+func review(ctx context.Context, spec *pb.FitSpec, plan *pb.FitPlan, store blob.Store) (*pb.FitPlan, error) {
+	result := plan.GetResult()
+	if result.GetDraws() > drawLimit(spec) { // Fewer draws are now wanted, and a sketch cannot give any back.
+		plan.Chains, result.Warmup, result.Draws = nil, firstWarmup, 0
+		return plan, nil
+	}
+	quantities, err := loadTraces(ctx, store, plan)
+	if err != nil {
+		return nil, err
+	}
+	if planSweeps(spec, result, summarise(result, quantities)) {
+		return plan, nil
+	}
+	if !result.GetConverged() {
+		result.Reasons = append(result.Reasons, remedy(spec))
+	}
+	nodes, err := writeNodes(ctx, store, plan)
+	if err != nil {
+		return nil, err
+	}
+	draws, err := writeDraws(ctx, store, quantities)
+	plan.Files = []*pb.File{nodes, draws}
+	return plan, err
+}
+
+// loadTraces returns the draws or, before there are any, the second half of the warm-up.
+func loadTraces(ctx context.Context, store blob.Store, plan *pb.FitPlan) (quantities []quantity, err error) {
+	for _, p := range estimated(plan.GetResult()) {
+		quantities = append(quantities, quantity{name: p.Name})
+	}
+	quantities = append(quantities, quantity{name: "log_likelihood"})
+	for _, chain := range plan.GetChains() {
+		var traces [][]float64
+		if err := load(ctx, store, chain, &traces); err != nil {
+			return nil, err
+		}
+		for k, trace := range traces {
+			if plan.GetResult().GetDraws() == 0 {
+				trace = trace[len(trace)/2:]
+			}
+			quantities[k].chains = append(quantities[k].chains, trace)
+		}
+	}
+	return quantities, nil
+}
+
+// summarise fills in a result's estimates and verdict, and returns the estimates in order.
+func summarise(result *pb.FitResult, quantities []quantity) (estimates []*pb.Estimate) {
+	result.Parameters, result.Reasons = new(pb.Estimates), nil
+	for k, q := range quantities {
+		e := estimate(q.chains)
+		estimates = append(estimates, e)
+		if k < len(quantities)-1 {
+			set(result.GetParameters(), q.name, e)
+		} else {
+			result.LogLikelihood = e
+		}
+		if q.name == "sigma" {
+			result.ProbabilitySparse = shareNotNegative(q.chains)
+		}
+		if reason := whyUnconverged(q.name, e); reason != "" {
+			result.Reasons = append(result.Reasons, reason)
+		}
+	}
+	result.Converged = result.GetReasons() == nil
+	return estimates
+}
+
+func estimate(chains [][]float64) *pb.Estimate {
+	s := mcmc.Summarise(chains)
+	return &pb.Estimate{Mean: s.Mean, Sd: s.SD, Median: s.Median, Q025: s.Q025, Q975: s.Q975, Rhat: s.Rhat, EssBulk: s.ESSBulk, EssTail: s.ESSTail}
+}
+
+func shareNotNegative(chains [][]float64) float64 {
+	count := 0
+	for _, chain := range chains {
+		for _, value := range chain {
+			if value >= 0 {
+				count++
+			}
+		}
+	}
+	return float64(count) / float64(len(chains)*len(chains[0]))
+}
+
+func whyUnconverged(name string, e *pb.Estimate) string {
+	switch rhat, ess := e.GetRhat(), e.GetEssBulk(); {
+	case math.IsNaN(rhat) || math.IsNaN(ess):
+		return name + ": the draws are too few, or move too seldom, to be judged."
+	case rhat >= maxRhat:
+		return fmt.Sprintf("%s: the chains disagree, with R-hat %.3f (below %g is needed) and bulk ESS %.0f.", name, rhat, maxRhat, ess)
+	case ess < minESS:
+		return fmt.Sprintf("%s: the chains mix slowly, with bulk ESS %.0f (%d is needed).", name, math.Floor(ess), minESS)
+	default:
+		return ""
+	}
+}
+
+func remedy(spec *pb.FitSpec) string {
+	if spec.Draws != nil {
+		return fmt.Sprintf("The chains stopped at --draws %d: run again with more, or without it.", spec.GetDraws())
+	}
+	return fmt.Sprintf("The chains reached the cap of %d draws. Continue with a larger --draws or, if the graph says "+
+		"little about a parameter, fix it or narrow its --prior.", drawLimit(spec))
+}

@@ -1,0 +1,59 @@
+package fit
+
+import (
+	"cmp"
+	"math"
+
+	pb "github.com/graphex/graphex/proto/graphex/v1"
+)
+
+// Warm-up doubles until the chains roughly agree over its second half. Draws then grow until they converge.
+const (
+	defaultChains = 4
+
+	firstWarmup, maxWarmup = 128, 2048
+	warmRhat               = 1.15
+
+	firstDraws, defaultMaxDraws = 400, 20000
+	maxRhat, minESS             = 1.01, 400
+)
+
+func chains(spec *pb.FitSpec) int32 { return cmp.Or(spec.GetChains(), defaultChains) }
+
+// drawLimit is the most draws that a chain may keep.
+func drawLimit(spec *pb.FitSpec) int32 {
+	return cmp.Or(spec.GetDraws(), spec.GetMaxDraws(), defaultMaxDraws)
+}
+
+// likelyDraws serves progress bars.
+func likelyDraws(spec *pb.FitSpec) int32 {
+	return cmp.Or(spec.GetDraws(), min(2*firstDraws, drawLimit(spec)))
+}
+
+// planSweeps raises a result's warm-up or draws in the light of its estimates, and reports whether it did.
+func planSweeps(spec *pb.FitSpec, result *pb.FitResult, estimates []*pb.Estimate) bool {
+	rhat, ess := 1.0, math.Inf(1)
+	for _, estimate := range estimates {
+		rhat, ess = max(rhat, estimate.GetRhat()), min(ess, estimate.GetEssBulk())
+	}
+	switch draws := result.GetDraws(); {
+	case draws == 0 && !(rhat < warmRhat) && result.GetWarmup() < maxWarmup:
+		result.Warmup *= 2
+	case draws == drawLimit(spec):
+		return false
+	case spec.Draws != nil:
+		result.Draws = spec.GetDraws()
+	case draws == 0:
+		result.Draws = min(firstDraws, drawLimit(spec))
+	case result.GetConverged():
+		return false
+	default:
+		// The ESS grows in proportion to the draws, and R-hat's excess, a noisier guide, falls so.
+		growth := 2.0
+		if wanted := max(1.1*minESS/ess, math.Sqrt((rhat-1)/(maxRhat-1))); wanted < growth {
+			growth = max(1.25, wanted)
+		}
+		result.Draws = min(int32(math.Ceil(growth*float64(draws))), drawLimit(spec))
+	}
+	return true
+}
