@@ -11,7 +11,8 @@ import (
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		// One line for each command.
+		sampleCommand(),
+		expectCommand(),
 		fitCommand(),
 	}
 }

@@ -16,3 +16,22 @@ type Store interface {
 	// Open streams a blob. Reading to the end fails if the bytes do not match the hash.
 	Open(ctx context.Context, blob *pb.Blob) (io.ReadCloser, error)
 }
+
+// PutBytes stores content.
+func PutBytes(ctx context.Context, store Store, content []byte) (*pb.Blob, error) {
+	return store.Put(ctx, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// Copy writes a blob's bytes to w.
+func Copy(ctx context.Context, w io.Writer, store Store, blob *pb.Blob) error {
+	reader, err := store.Open(ctx, blob)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	_, err = io.Copy(w, reader)
+	return err
+}

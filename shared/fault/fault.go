@@ -6,17 +6,17 @@ import (
 	"fmt"
 )
 
-type badInput struct{ error }
+type badInputError struct{ error }
 
-func (e badInput) Unwrap() error { return e.error }
+func (e badInputError) Unwrap() error { return e.error }
 
 // BadInput is [fmt.Errorf] for a wrong parameter or file. The message names the cause and the remedy.
 // Such an error is never retried, crosses gRPC as INVALID_ARGUMENT and exits with status 2.
 func BadInput(format string, args ...any) error {
-	return badInput{fmt.Errorf(format, args...)}
+	return badInputError{fmt.Errorf(format, args...)}
 }
 
 // IsBadInput reports whether err wraps an error made by [BadInput].
 func IsBadInput(err error) bool {
-	return errors.As(err, new(badInput))
+	return errors.As(err, new(badInputError))
 }

@@ -2,6 +2,7 @@ package job
 
 import (
 	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/fault"
 )
 
 // Catalogue finds the kind that runs a specification.
@@ -14,4 +15,17 @@ func KindName(spec *pb.JobSpec) string {
 		return string(field.Name())
 	}
 	return ""
+}
+
+// Validate refuses a specification that cannot run, without reading its inputs.
+func (c Catalogue) Validate(spec *pb.JobSpec) (err error) {
+	defer fault.Recover(&err)
+	if spec.GetSeed() >= SeedLimit {
+		return fault.BadInput("seed %d is too large: choose one below 2^53 (%d)", spec.GetSeed(), uint64(SeedLimit))
+	}
+	kind, err := c(spec)
+	if err != nil {
+		return err
+	}
+	return kind.Validate(spec)
 }

@@ -6,12 +6,13 @@ import (
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/job"
 	"github.com/graphex/graphex/shared/kinds/fit"
+	"github.com/graphex/graphex/shared/kinds/sample"
 )
 
 // byName is keyed by the field of JobSpec.kind.
 var byName = map[string]job.Kind{
-	// One line for each kind.
-	"fit": fit.Kind{},
+	"sample": sample.Kind{},
+	"fit":    fit.Kind{},
 }
 
 // Of is the [job.Catalogue] of Graphex.

@@ -28,3 +28,10 @@ func (g GeneralisedGamma) Laplace(s float64) float64 {
 func (g GeneralisedGamma) Mass() float64 {
 	return math.Pow(g.Tilt, g.Sigma-1)
 }
+
+// Support is the range of weights outside which lies less than 1e-20 of the total weight.
+func (g GeneralisedGamma) Support() (lightest, heaviest float64) {
+	shape := max(0, -g.Sigma)
+	spread := 10 * math.Sqrt(shape)
+	return max(0, shape-spread) / g.Tilt, (shape + spread + 50) / g.Tilt
+}

@@ -52,7 +52,7 @@ func newLayers(size float64, measure levy.GeneralisedGamma, expectedNodes, peakK
 			expectedNodes, MaxNodes)
 	}
 	l := &layers{size: size, measure: measure, expectedNodes: expectedNodes}
-	lightest, heaviest := support(measure)
+	lightest, heaviest := measure.Support()
 	degreePerWeight := 2 * (size*measure.Mass()*peakKernel + heaviest)
 	l.dustLimit = dustDegree / (degreePerWeight + measure.Tilt)
 	floor := max(l.dustLimit, lightest)
@@ -70,13 +70,6 @@ func newLayers(size float64, measure levy.GeneralisedGamma, expectedNodes, peakK
 			"sample: raise --tilt or lower --sigma", measure.Sigma, measure.Tilt)
 	}
 	return l, nil
-}
-
-// support is the range of weights outside which lies less than 1e-20 of the total weight.
-func support(measure levy.GeneralisedGamma) (lightest, heaviest float64) {
-	shape := max(0, -measure.Sigma)
-	spread := 10 * math.Sqrt(shape)
-	return max(0, shape-spread) / measure.Tilt, (shape + spread + 50) / measure.Tilt
 }
 
 // add keeps a layer unless it is sure to be empty, and returns its expected number of atoms.

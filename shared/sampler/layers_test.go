@@ -8,6 +8,7 @@ import (
 
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/levy"
+	"github.com/graphex/graphex/shared/model/modeltest"
 	"github.com/graphex/graphex/shared/rng"
 )
 
@@ -69,7 +70,7 @@ func TestBandsCountAndDrawTheMeasure(t *testing.T) {
 
 // A node of weight w has an edge with probability 1 - exp(-μ(w) - w²), and without space μ(w) = t·ψ(2w).
 func TestActiveWeightsFollowTheirLawDownToDust(t *testing.T) {
-	m := inBox(30, 0.9, 1, 0, 1, 1)
+	m := modeltest.InBox(30, 0.9, 1, 0, 1, 1)
 	design := mustDesign(t, m, 1500)
 	cuts := []float64{1e-30, 1e-12, 1e-7, 1e-5, 1e-3, 0.1, 40}
 	const graphs = 400
@@ -95,13 +96,13 @@ func TestActiveWeightsFollowTheirLawDownToDust(t *testing.T) {
 }
 
 func TestHopelessModelsAreRefused(t *testing.T) {
-	for name, c := range map[string]reference{
-		"too many nodes":  {model: inBox(1e12, 0.2, 1, 2, 1e10, 1), expected: counts{1e13}},
-		"tilt near 0":     {model: inBox(100, 0.9, 1e-30, 1, 5, 1), expected: counts{1e4}},
-		"spread too thin": {model: inBox(1e12, 0.5, 1e6, 3, 1e20, 1), expected: counts{500}},
-		"endless box":     {model: inBox(10, 0.5, 1, 3, 1e200, 2), expected: counts{5}},
+	for name, c := range map[string]modeltest.Reference{
+		"too many nodes":  {Model: modeltest.InBox(1e12, 0.2, 1, 2, 1e10, 1), Expected: modeltest.Counts{1e13}},
+		"tilt near 0":     {Model: modeltest.InBox(100, 0.9, 1e-30, 1, 5, 1), Expected: modeltest.Counts{1e4}},
+		"spread too thin": {Model: modeltest.InBox(1e12, 0.5, 1e6, 3, 1e20, 1), Expected: modeltest.Counts{500}},
+		"endless box":     {Model: modeltest.InBox(10, 0.5, 1, 3, 1e200, 2), Expected: modeltest.Counts{5}},
 	} {
-		if _, err := ForModel(c.model, c.expected[0]); !fault.IsBadInput(err) {
+		if _, err := ForModel(c.Model, c.Expected[0]); !fault.IsBadInput(err) {
 			t.Errorf("%s: got %v, want a refusal", name, err)
 		}
 	}

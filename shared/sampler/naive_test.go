@@ -7,6 +7,7 @@ import (
 
 	"github.com/graphex/graphex/shared/levy"
 	"github.com/graphex/graphex/shared/model"
+	"github.com/graphex/graphex/shared/model/modeltest"
 	"github.com/graphex/graphex/shared/space"
 )
 
@@ -76,9 +77,9 @@ func checkAgainstTwin(t *testing.T, design *Design, twin naive) {
 
 func TestBoxesMatchNaiveTwin(t *testing.T) {
 	for name, m := range map[string]model.Model{
-		"three dimensions": inBox(25, -0.3, 0.5, 3, 4, 3),
-		"steep kernel":     inBox(6, -0.5, 0.01, 40, 3, 2),
-		"equal weights":    inBox(2e10, -20, 2.4, 3, 500, 1),
+		"three dimensions": modeltest.InBox(25, -0.3, 0.5, 3, 4, 3),
+		"steep kernel":     modeltest.InBox(6, -0.5, 0.01, 40, 3, 2),
+		"equal weights":    modeltest.InBox(2e10, -20, 2.4, 3, 500, 1),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/graphex/graphex/shared/model/modeltest"
 	"github.com/graphex/graphex/shared/rng"
 	"github.com/graphex/graphex/shared/space"
 )
@@ -110,7 +111,7 @@ func TestVirtualPairsLinkWithTheirExactProbability(t *testing.T) {
 	for name, tilt := range map[string]float64{"light": 1, "heavy": 0.05} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := mustDesign(t, inBox(15, 0.1, tilt, 2, 4, 2), 20).Populate(3, 1)
+			p := mustDesign(t, modeltest.InBox(15, 0.1, tilt, 2, 4, 2), 20).Populate(3, 1)
 			keys := storedKeys(p)
 			for key := Key(len(p.atoms)); key < p.firstVirtual[len(p.firstVirtual)-1]; key++ {
 				if _, _, dust := p.find(key); !dust {
@@ -123,7 +124,7 @@ func TestVirtualPairsLinkWithTheirExactProbability(t *testing.T) {
 }
 
 func TestAnySplitOfCellsAndThreadsGivesTheSameEdges(t *testing.T) {
-	design := mustDesign(t, inBox(300, 0.5, 1, 2, 20, 1), 3700)
+	design := mustDesign(t, modeltest.InBox(300, 0.5, 1, 2, 20, 1), 3700)
 	var whole, pieces []Edge
 	allEdges(design.Populate(5, 1), func(edges []Edge) { whole = append(whole, edges...) })
 	p := design.Populate(5, 3)

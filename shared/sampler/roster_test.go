@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"slices"
 	"testing"
+
+	"github.com/graphex/graphex/shared/model/modeltest"
 )
 
 func TestMergedRostersNumberEveryTouchedKeyInOrder(t *testing.T) {
-	p := mustDesign(t, inBox(60, 0.7, 1, 2, 5, 1), 1000).Populate(1, 1)
+	p := mustDesign(t, modeltest.InBox(60, 0.7, 1, 2, 5, 1), 1000).Populate(1, 1)
 	union, cuts := p.NewRoster(), p.Split(3)
 	var touched []Key
 	for part := range 3 {
@@ -49,7 +51,7 @@ func TestMergedRostersNumberEveryTouchedKeyInOrder(t *testing.T) {
 
 func TestSplitEvensOutTheEdges(t *testing.T) {
 	for _, gamma := range []float64{0, 2} { // Without decay, early cells start far more edges than late ones.
-		p := mustDesign(t, inBox(1500, 0.5, 1, gamma, 10, 1), 1e5).Populate(1, 1)
+		p := mustDesign(t, modeltest.InBox(1500, 0.5, 1, gamma, 10, 1), 1e5).Populate(1, 1)
 		var sizes []int
 		for cuts := p.Split(4); len(cuts) > 1; cuts = cuts[1:] {
 			size := 0

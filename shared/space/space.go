@@ -38,3 +38,9 @@ func (g Geometry) FromChord(chord float64) float64 {
 	}
 	return 2 * EarthRadius * math.Asin(min(1, chord/(2*EarthRadius)))
 }
+
+// ToDegrees undoes [FromDegrees]. It rounds to a nanodegree, which gives back the figures that a file held.
+func ToDegrees(p Point) (latitude, longitude float64) {
+	degrees := func(radians float64) float64 { return math.Round(radians*180/math.Pi*1e9) / 1e9 }
+	return degrees(math.Atan2(p[2], math.Hypot(p[0], p[1]))), degrees(math.Atan2(p[1], p[0]))
+}

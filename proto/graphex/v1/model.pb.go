@@ -28,17 +28,17 @@ type Model struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Length t of the arrival window; the number of nodes grows with it. Positive.
 	Size *float64 `protobuf:"fixed64,1,opt,name=size,proto3,oneof" json:"size,omitempty"`
-	// Below 1. The graph is sparse from 0 upwards and dense below 0.
+	// From -100 to below 1; 0.2 by default. The graph is sparse from 0 upwards and dense below 0.
 	Sigma *float64 `protobuf:"fixed64,2,opt,name=sigma,proto3,oneof" json:"sigma,omitempty"`
-	// Exponential tilt c of the weights; a smaller one gives larger hubs. Positive.
+	// Exponential tilt c of the weights; a smaller one gives larger hubs. Positive; 1 by default.
 	Tilt *float64 `protobuf:"fixed64,3,opt,name=tilt,proto3,oneof" json:"tilt,omitempty"`
-	// Decay of the kernel with distance; 0 ignores space.
+	// Decay of the kernel with distance; 0 ignores space. One more than the dimension by default.
 	Gamma *float64 `protobuf:"fixed64,4,opt,name=gamma,proto3,oneof" json:"gamma,omitempty"`
-	// Side of the box [0, extent]^dim that holds the locations. Positive.
+	// Side of the box [0, extent]^dim that holds the locations. Positive; 10 by default.
 	Extent *float64 `protobuf:"fixed64,5,opt,name=extent,proto3,oneof" json:"extent,omitempty"`
-	// Number of spatial dimensions: 1, 2 or 3.
+	// Number of spatial dimensions: 1, 2 (the default) or 3.
 	Dim *int32 `protobuf:"varint,6,opt,name=dim,proto3,oneof" json:"dim,omitempty"`
-	// Distance at which the kernel starts to decay. Positive.
+	// Distance at which the kernel starts to decay. Positive; 1 by default.
 	Scale         *float64 `protobuf:"fixed64,7,opt,name=scale,proto3,oneof" json:"scale,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -186,7 +186,9 @@ type Expectation struct {
 	// Edges, self-loops included.
 	Edges float64 `protobuf:"fixed64,2,opt,name=edges,proto3" json:"edges,omitempty"`
 	// Nodes that link to themselves.
-	SelfLoops     float64 `protobuf:"fixed64,3,opt,name=self_loops,json=selfLoops,proto3" json:"self_loops,omitempty"`
+	SelfLoops float64 `protobuf:"fixed64,3,opt,name=self_loops,json=selfLoops,proto3" json:"self_loops,omitempty"`
+	// Nodes of degree 1, 2 and 3. A self-loop adds one to a degree.
+	OfDegree      []float64 `protobuf:"fixed64,4,rep,packed,name=of_degree,json=ofDegree,proto3" json:"of_degree,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -242,6 +244,13 @@ func (x *Expectation) GetSelfLoops() float64 {
 	return 0
 }
 
+func (x *Expectation) GetOfDegree() []float64 {
+	if x != nil {
+		return x.OfDegree
+	}
+	return nil
+}
+
 var File_graphex_v1_model_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_model_proto_rawDesc = "" +
@@ -267,12 +276,13 @@ const file_graphex_v1_model_proto_rawDesc = "" +
 	"\x05nodes\x18\x01 \x01(\x01H\x00R\x05nodes\x88\x01\x01\x12\x19\n" +
 	"\x05edges\x18\x02 \x01(\x01H\x01R\x05edges\x88\x01\x01B\b\n" +
 	"\x06_nodesB\b\n" +
-	"\x06_edges\"X\n" +
+	"\x06_edges\"u\n" +
 	"\vExpectation\x12\x14\n" +
 	"\x05nodes\x18\x01 \x01(\x01R\x05nodes\x12\x14\n" +
 	"\x05edges\x18\x02 \x01(\x01R\x05edges\x12\x1d\n" +
 	"\n" +
-	"self_loops\x18\x03 \x01(\x01R\tselfLoopsB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
+	"self_loops\x18\x03 \x01(\x01R\tselfLoops\x12\x1b\n" +
+	"\tof_degree\x18\x04 \x03(\x01R\bofDegreeB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
 
 var (
 	file_graphex_v1_model_proto_rawDescOnce sync.Once

@@ -21,11 +21,78 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Format is the form in which a graph is written.
+type Format int32
+
+const (
+	// The same as FORMAT_CSV.
+	Format_FORMAT_UNSPECIFIED Format = 0
+	// edges.csv and nodes.csv.
+	Format_FORMAT_CSV Format = 1
+	// No file: every edge is generated and counted.
+	Format_FORMAT_NONE Format = 2
+)
+
+// Enum value maps for Format.
+var (
+	Format_name = map[int32]string{
+		0: "FORMAT_UNSPECIFIED",
+		1: "FORMAT_CSV",
+		2: "FORMAT_NONE",
+	}
+	Format_value = map[string]int32{
+		"FORMAT_UNSPECIFIED": 0,
+		"FORMAT_CSV":         1,
+		"FORMAT_NONE":        2,
+	}
+)
+
+func (x Format) Enum() *Format {
+	p := new(Format)
+	*p = x
+	return p
+}
+
+func (x Format) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Format) Descriptor() protoreflect.EnumDescriptor {
+	return file_graphex_v1_sample_proto_enumTypes[0].Descriptor()
+}
+
+func (Format) Type() protoreflect.EnumType {
+	return &file_graphex_v1_sample_proto_enumTypes[0]
+}
+
+func (x Format) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Format.Descriptor instead.
+func (Format) EnumDescriptor() ([]byte, []int) {
+	return file_graphex_v1_sample_proto_rawDescGZIP(), []int{0}
+}
+
 // SampleSpec asks for one random graph.
 type SampleSpec struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The law of the graph.
-	Model         *Model `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	// The law of the graph. With sites it has no extent or dim, and with given nodes only gamma and scale.
+	Model *Model `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	// An expected size to reach by solving for parameters that the model omits.
+	Target *Target `protobuf:"bytes,2,opt,name=target,proto3" json:"target,omitempty"`
+	// The files to write.
+	Format Format `protobuf:"varint,3,opt,name=format,proto3,enum=graphex.v1.Format" json:"format,omitempty"`
+	// Adds to each edge its count in the model's multigraph. The graph stays the same.
+	Multiplicities bool `protobuf:"varint,4,opt,name=multiplicities,proto3" json:"multiplicities,omitempty"`
+	// Without either of these, locations are uniform in the model's box. Each is a table with the columns weight,
+	// x[,y,z] or latitude,longitude, and optionally id.
+	//
+	// Types that are valid to be assigned to Locations:
+	//
+	//	*SampleSpec_Sites
+	//	*SampleSpec_GivenNodes
+	Locations     isSampleSpec_Locations `protobuf_oneof:"locations"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -67,11 +134,85 @@ func (x *SampleSpec) GetModel() *Model {
 	return nil
 }
 
+func (x *SampleSpec) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *SampleSpec) GetFormat() Format {
+	if x != nil {
+		return x.Format
+	}
+	return Format_FORMAT_UNSPECIFIED
+}
+
+func (x *SampleSpec) GetMultiplicities() bool {
+	if x != nil {
+		return x.Multiplicities
+	}
+	return false
+}
+
+func (x *SampleSpec) GetLocations() isSampleSpec_Locations {
+	if x != nil {
+		return x.Locations
+	}
+	return nil
+}
+
+func (x *SampleSpec) GetSites() *Input {
+	if x != nil {
+		if x, ok := x.Locations.(*SampleSpec_Sites); ok {
+			return x.Sites
+		}
+	}
+	return nil
+}
+
+func (x *SampleSpec) GetGivenNodes() *Input {
+	if x != nil {
+		if x, ok := x.Locations.(*SampleSpec_GivenNodes); ok {
+			return x.GivenNodes
+		}
+	}
+	return nil
+}
+
+type isSampleSpec_Locations interface {
+	isSampleSpec_Locations()
+}
+
+type SampleSpec_Sites struct {
+	// Each node sits at one of these sites, drawn in proportion to their weights.
+	Sites *Input `protobuf:"bytes,5,opt,name=sites,proto3,oneof"`
+}
+
+type SampleSpec_GivenNodes struct {
+	// These are the nodes, and only their edges are random.
+	GivenNodes *Input `protobuf:"bytes,6,opt,name=given_nodes,json=givenNodes,proto3,oneof"`
+}
+
+func (*SampleSpec_Sites) isSampleSpec_Locations() {}
+
+func (*SampleSpec_GivenNodes) isSampleSpec_Locations() {}
+
 // SampleResult describes a sampled graph.
 type SampleResult struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Nodes with at least one edge.
-	Nodes         int64 `protobuf:"varint,1,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	Nodes int64 `protobuf:"varint,1,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	// Edges, self-loops included.
+	Edges int64 `protobuf:"varint,2,opt,name=edges,proto3" json:"edges,omitempty"`
+	// Nodes that link to themselves.
+	SelfLoops int64 `protobuf:"varint,3,opt,name=self_loops,json=selfLoops,proto3" json:"self_loops,omitempty"`
+	// The model, with its defaults and solved parameters.
+	Model *Model `protobuf:"bytes,4,opt,name=model,proto3" json:"model,omitempty"`
+	// The model's expected counts. Absent for given nodes.
+	Expected *Expectation `protobuf:"bytes,5,opt,name=expected,proto3" json:"expected,omitempty"`
+	// The number of sites or given nodes that were read. Absent without such a file.
+	InputRows     *int64 `protobuf:"varint,6,opt,name=input_rows,json=inputRows,proto3,oneof" json:"input_rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -113,17 +254,72 @@ func (x *SampleResult) GetNodes() int64 {
 	return 0
 }
 
+func (x *SampleResult) GetEdges() int64 {
+	if x != nil {
+		return x.Edges
+	}
+	return 0
+}
+
+func (x *SampleResult) GetSelfLoops() int64 {
+	if x != nil {
+		return x.SelfLoops
+	}
+	return 0
+}
+
+func (x *SampleResult) GetModel() *Model {
+	if x != nil {
+		return x.Model
+	}
+	return nil
+}
+
+func (x *SampleResult) GetExpected() *Expectation {
+	if x != nil {
+		return x.Expected
+	}
+	return nil
+}
+
+func (x *SampleResult) GetInputRows() int64 {
+	if x != nil && x.InputRows != nil {
+		return *x.InputRows
+	}
+	return 0
+}
+
 var File_graphex_v1_sample_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_sample_proto_rawDesc = "" +
 	"\n" +
 	"\x17graphex/v1/sample.proto\x12\n" +
-	"graphex.v1\x1a\x16graphex/v1/model.proto\"5\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x16graphex/v1/model.proto\"\xa3\x02\n" +
 	"\n" +
 	"SampleSpec\x12'\n" +
-	"\x05model\x18\x01 \x01(\v2\x11.graphex.v1.ModelR\x05model\"$\n" +
+	"\x05model\x18\x01 \x01(\v2\x11.graphex.v1.ModelR\x05model\x12*\n" +
+	"\x06target\x18\x02 \x01(\v2\x12.graphex.v1.TargetR\x06target\x12*\n" +
+	"\x06format\x18\x03 \x01(\x0e2\x12.graphex.v1.FormatR\x06format\x12&\n" +
+	"\x0emultiplicities\x18\x04 \x01(\bR\x0emultiplicities\x12)\n" +
+	"\x05sites\x18\x05 \x01(\v2\x11.graphex.v1.InputH\x00R\x05sites\x124\n" +
+	"\vgiven_nodes\x18\x06 \x01(\v2\x11.graphex.v1.InputH\x00R\n" +
+	"givenNodesB\v\n" +
+	"\tlocations\"\xea\x01\n" +
 	"\fSampleResult\x12\x14\n" +
-	"\x05nodes\x18\x01 \x01(\x03R\x05nodesB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
+	"\x05nodes\x18\x01 \x01(\x03R\x05nodes\x12\x14\n" +
+	"\x05edges\x18\x02 \x01(\x03R\x05edges\x12\x1d\n" +
+	"\n" +
+	"self_loops\x18\x03 \x01(\x03R\tselfLoops\x12'\n" +
+	"\x05model\x18\x04 \x01(\v2\x11.graphex.v1.ModelR\x05model\x123\n" +
+	"\bexpected\x18\x05 \x01(\v2\x17.graphex.v1.ExpectationR\bexpected\x12\"\n" +
+	"\n" +
+	"input_rows\x18\x06 \x01(\x03H\x00R\tinputRows\x88\x01\x01B\r\n" +
+	"\v_input_rows*A\n" +
+	"\x06Format\x12\x16\n" +
+	"\x12FORMAT_UNSPECIFIED\x10\x00\x12\x0e\n" +
+	"\n" +
+	"FORMAT_CSV\x10\x01\x12\x0f\n" +
+	"\vFORMAT_NONE\x10\x02B=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
 
 var (
 	file_graphex_v1_sample_proto_rawDescOnce sync.Once
@@ -137,19 +333,30 @@ func file_graphex_v1_sample_proto_rawDescGZIP() []byte {
 	return file_graphex_v1_sample_proto_rawDescData
 }
 
+var file_graphex_v1_sample_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_graphex_v1_sample_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_graphex_v1_sample_proto_goTypes = []any{
-	(*SampleSpec)(nil),   // 0: graphex.v1.SampleSpec
-	(*SampleResult)(nil), // 1: graphex.v1.SampleResult
-	(*Model)(nil),        // 2: graphex.v1.Model
+	(Format)(0),          // 0: graphex.v1.Format
+	(*SampleSpec)(nil),   // 1: graphex.v1.SampleSpec
+	(*SampleResult)(nil), // 2: graphex.v1.SampleResult
+	(*Model)(nil),        // 3: graphex.v1.Model
+	(*Target)(nil),       // 4: graphex.v1.Target
+	(*Input)(nil),        // 5: graphex.v1.Input
+	(*Expectation)(nil),  // 6: graphex.v1.Expectation
 }
 var file_graphex_v1_sample_proto_depIdxs = []int32{
-	2, // 0: graphex.v1.SampleSpec.model:type_name -> graphex.v1.Model
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	3, // 0: graphex.v1.SampleSpec.model:type_name -> graphex.v1.Model
+	4, // 1: graphex.v1.SampleSpec.target:type_name -> graphex.v1.Target
+	0, // 2: graphex.v1.SampleSpec.format:type_name -> graphex.v1.Format
+	5, // 3: graphex.v1.SampleSpec.sites:type_name -> graphex.v1.Input
+	5, // 4: graphex.v1.SampleSpec.given_nodes:type_name -> graphex.v1.Input
+	3, // 5: graphex.v1.SampleResult.model:type_name -> graphex.v1.Model
+	6, // 6: graphex.v1.SampleResult.expected:type_name -> graphex.v1.Expectation
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_sample_proto_init() }
@@ -157,19 +364,26 @@ func file_graphex_v1_sample_proto_init() {
 	if File_graphex_v1_sample_proto != nil {
 		return
 	}
+	file_graphex_v1_blob_proto_init()
 	file_graphex_v1_model_proto_init()
+	file_graphex_v1_sample_proto_msgTypes[0].OneofWrappers = []any{
+		(*SampleSpec_Sites)(nil),
+		(*SampleSpec_GivenNodes)(nil),
+	}
+	file_graphex_v1_sample_proto_msgTypes[1].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphex_v1_sample_proto_rawDesc), len(file_graphex_v1_sample_proto_rawDesc)),
-			NumEnums:      0,
+			NumEnums:      1,
 			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_graphex_v1_sample_proto_goTypes,
 		DependencyIndexes: file_graphex_v1_sample_proto_depIdxs,
+		EnumInfos:         file_graphex_v1_sample_proto_enumTypes,
 		MessageInfos:      file_graphex_v1_sample_proto_msgTypes,
 	}.Build()
 	File_graphex_v1_sample_proto = out.File

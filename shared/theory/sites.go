@@ -1,0 +1,52 @@
+package theory
+
+import (
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphex/graphex/shared/space"
+)
+
+const (
+	// ExactSites is the most sites whose neighbourhoods are all measured.
+	ExactSites = 5000
+	minPlaces  = 200
+)
+
+// AtSites returns the neighbourhoods of locations drawn from weighted sites. Beyond [ExactSites], it measures them
+// around a systematic sample of the sites, so that counts are estimates and time stays linear.
+func AtSites(kernel space.Kernel, geometry space.Geometry, sites []space.Point, weights []float64) *Neighbourhoods {
+	radius := 0.0
+	for _, site := range sites {
+		radius = max(radius, geometry.Distance(sites[0], site))
+	}
+	n := newNeighbourhoods(kernel, 2*radius)
+	inner := n.ends[1 : len(n.ends)-1]
+	for i, share := range placeShares(weights) {
+		if share == 0 {
+			continue
+		}
+		around := make([]float64, len(n.kernel))
+		for j, site := range sites {
+			distance := geometry.Distance(sites[i], site)
+			n.addMass(around, sort.SearchFloat64s(inner, distance), distance, weights[j])
+		}
+		n.addPlace(share, around)
+	}
+	return n
+}
+
+func placeShares(weights []float64) []float64 {
+	shares := floats.ScaleTo(make([]float64, len(weights)), 1/floats.Sum(weights), weights)
+	if len(weights) <= ExactSites {
+		return shares
+	}
+	places, owed := float64(max(minPlaces, ExactSites*ExactSites/len(weights))), 0.5
+	for i, share := range shares {
+		owed += share * places
+		drawn := float64(int(owed))
+		shares[i], owed = drawn/places, owed-drawn
+	}
+	return shares
+}
