@@ -40,7 +40,7 @@ func (t *trial) fit(binary string) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(dir) //nolint:errcheck // A leftover in the temporary directory harms no result.
 	edges, locations, out := filepath.Join(dir, "edges.csv"), filepath.Join(dir, "locations.csv"), filepath.Join(dir, "fit")
 	if err := errors.Join(os.WriteFile(edges, t.edgeList(), 0o600), os.WriteFile(locations, t.locations(), 0o600)); err != nil {
 		return outcome{}, err

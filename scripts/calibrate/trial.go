@@ -17,20 +17,22 @@ var priors = map[string]posterior.Prior{
 	"gamma": {Mean: 0.6, SD: 0.35}, "scale": {Mean: 0, SD: 0.5},
 }
 
-const extent, roughNodes = 5, 400
+const roughNodes = 400
 
 // layout is a law of locations: uniform in a box, or on a number of points scattered about a few centres.
 type layout struct {
 	name        string
 	dim, points int
+	extent      float64
 }
 
 var layouts = []layout{
-	{"Line, uniform", 1, 0},
-	{"Plane, uniform", 2, 0},
-	{"Line, clustered", 1, 5000},
-	{"Plane, clustered", 2, 5000},
-	{"Plane, 30 shared locations", 2, 30},
+	{"Line, uniform", 1, 0, 5},
+	{"Plane, uniform", 2, 0, 5},
+	{"Plane, uniform and wide", 2, 0, 15},
+	{"Line, clustered", 1, 5000, 10},
+	{"Plane, clustered", 2, 5000, 10},
+	{"Plane, 30 shared locations", 2, 30, 10},
 }
 
 type trial struct {
@@ -44,12 +46,12 @@ type trial struct {
 func newTrial(seed uint64, index int) (*trial, error) {
 	random := rng.New(seed, uint64(index))
 	draw := func(name string) float64 { return math.Exp(priors[name].Mean + priors[name].SD*random.Normal()) }
-	t := &trial{layout: layouts[index%len(layouts)], selfLoops: index%2 == 1, seed: random.Below(1 << 53)}
+	t := &trial{layout: layouts[index%len(layouts)], selfLoops: index/len(layouts)%2 == 1, seed: random.Below(1 << 53)}
 	m := model.Model{
 		Size:    draw("size"),
 		Weights: levy.GeneralisedGamma{Sigma: 1 - draw("sigma"), Tilt: draw("tilt")},
 		Kernel:  space.Kernel{Gamma: draw("gamma"), Scale: draw("scale")},
-		Extent:  extent, Dim: t.layout.dim,
+		Extent:  t.layout.extent, Dim: t.layout.dim,
 	}
 	t.truth = map[string]float64{
 		"size": m.Size, "sigma": m.Weights.Sigma, "tilt": m.Weights.Tilt, "gamma": m.Kernel.Gamma, "scale": m.Kernel.Scale,
@@ -69,7 +71,7 @@ func (l layout) design(m model.Model, random *rng.Stream) (*sampler.Design, erro
 	const clusters = 6
 	sites := sampler.Points{Geometry: space.Geometry{Dim: l.dim}}
 	for range clusters {
-		centre := space.Point{2 * extent * random.Float64(), 2 * extent * random.Float64()}
+		centre := space.Point{l.extent * random.Float64(), l.extent * random.Float64()}
 		spread, share := 0.1+0.6*random.Float64(), random.Exp()
 		for range l.points / clusters {
 			var point space.Point

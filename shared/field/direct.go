@@ -24,6 +24,9 @@ func (d *Direct) Tune(kernel space.Kernel, mass []float64) (energy float64) {
 	for i, distances := range d.pairs.rows {
 		row := Distances(distances).Kernel(kernel, d.rows[i])
 		clear(row[i:padded(i)])
+		if weak := d.pairs.weakened[i]; weak.loss > 0 {
+			row[weak.earlier] *= 1 - weak.loss
+		}
 		energy += 2 * mass[i] * d.fromEarlier(i)
 	}
 	return energy

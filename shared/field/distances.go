@@ -27,7 +27,16 @@ func (d Distances) Kernel(kernel space.Kernel, reuse []float32) []float32 {
 }
 
 // Pairs holds the distance from each point to every earlier one. Any number of fields can share it.
-type Pairs struct{ rows [][]float32 }
+type Pairs struct {
+	rows [][]float32
+	// weakened has an entry for each point.
+	weakened []weakening
+}
+
+type weakening struct {
+	earlier int
+	loss    float32
+}
 
 // NewPairs measures all pairs of count points.
 func NewPairs(count int, distance func(i, j int) float64) *Pairs {
@@ -37,7 +46,12 @@ func NewPairs(count int, distance func(i, j int) float64) *Pairs {
 			row[j] = float32(distance(i, j))
 		}
 	}
-	return &Pairs{rows}
+	return &Pairs{rows, make([]weakening, count)}
+}
+
+// Weaken multiplies the kernel between a point and one earlier point by a factor. A point has at most one such partner.
+func (p *Pairs) Weaken(point, earlier int, factor float64) {
+	p.weakened[point] = weakening{earlier, float32(1 - factor)}
 }
 
 // TriangleBytes is the memory that [Pairs], or a [Direct] field, takes for count points.

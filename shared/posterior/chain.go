@@ -49,6 +49,7 @@ func (p *Problem) Start(random rng.Stream) *Chain {
 	}
 	state.Random = random
 	c := p.Resume(state)
+	c.rescale(baseSieve / c.kernel.sieve) // A kernel that is low on the edges needs heavier nodes.
 	c.settleDust()
 	return c
 }

@@ -18,8 +18,8 @@ var truth = model.Model{
 	Size: 110, Weights: levy.GeneralisedGamma{Sigma: 0.2, Tilt: 1}, Kernel: space.Kernel{Gamma: 2, Scale: 1}, Extent: 4, Dim: 2,
 }
 
-// sampleGraph draws a graph from the truth, with its self-loops.
-func sampleGraph(t *testing.T) Graph {
+// sampleGraph draws a graph, with its self-loops.
+func sampleGraph(t *testing.T, truth model.Model) Graph {
 	t.Helper()
 	design, err := sampler.ForModel(truth, 400)
 	if err != nil {
@@ -64,17 +64,23 @@ func coordinates(size float64, m levy.GeneralisedGamma, k space.Kernel) [5]float
 }
 
 func TestChainRecoversTheTruth(t *testing.T) {
-	median, sd := summarise(warmChain(sampleGraph(t), 0), 500)
-	for k, want := range coordinates(truth.Size, truth.Weights, truth.Kernel) {
-		if !(math.Abs(median[k]-want) < 3*sd[k] && sd[k] < 0.6) {
-			t.Errorf("%s: %g ± %g, and the truth is %g", parameterNames[k], median[k], sd[k], want)
+	// Nodes are farther apart than the scale here, so that sites are thinly filled.
+	local := model.Model{
+		Size: 150, Weights: levy.GeneralisedGamma{Sigma: 0.2, Tilt: 0.1}, Kernel: space.Kernel{Gamma: 3, Scale: 1}, Extent: 30, Dim: 2,
+	}
+	for _, truth := range []model.Model{truth, local} {
+		median, sd := summarise(warmChain(sampleGraph(t, truth), 0), 500)
+		for k, want := range coordinates(truth.Size, truth.Weights, truth.Kernel) {
+			if !(math.Abs(median[k]-want) < 3*sd[k] && sd[k] < 0.6) {
+				t.Errorf("extent %g: %s is %g ± %g, and the truth is %g", truth.Extent, parameterNames[k], median[k], sd[k], want)
+			}
 		}
 	}
 }
 
 func TestHalvingTheSitesMovesNoMedian(t *testing.T) {
 	for _, crowded := range []bool{false, true} {
-		graph := sampleGraph(t)
+		graph := sampleGraph(t, truth)
 		for i, location := range graph.Locations {
 			if crowded && location[0] < 2 && location[1] < 3 {
 				graph.Locations[i] = space.Point{1, 1.5}
@@ -92,7 +98,7 @@ func TestHalvingTheSitesMovesNoMedian(t *testing.T) {
 }
 
 func TestTheUnitOfDistanceChangesOnlyTheScale(t *testing.T) {
-	graph := sampleGraph(t)
+	graph := sampleGraph(t, truth)
 	want, sd := summarise(warmChain(graph, 0), 1500)
 	const unit = 1e45
 	for i, location := range graph.Locations {
@@ -108,18 +114,24 @@ func TestTheUnitOfDistanceChangesOnlyTheScale(t *testing.T) {
 }
 
 func TestLogLikelihoodMatchesTheNaiveSum(t *testing.T) {
-	graph := sampleGraph(t)
+	graph := sampleGraph(t, truth)
 	chain := warmChain(graph, 0)
-	weights, points := make([]float64, graph.Nodes), slices.Clone(graph.Locations)
+	weights, points := slices.Clone(chain.Weights), slices.Clone(graph.Locations)
 	chain.EachWeight(func(node int, weight float64) { weights[node] = weight })
 	for k, site := range chain.sites {
 		weights, points = append(weights, chain.Dust[k]+totalWeight(chain.Grains[k])), append(points, site.Centre)
 	}
 	rate := func(i, j int) float64 {
-		if i == j {
-			return weights[i] * weights[i]
+		affinity := 1.0
+		if site := max(i, j) - graph.Nodes; site >= 0 {
+			if sources := chain.sites[site].Sources; i == j || min(i, j) < graph.Nodes && slices.Contains(sources, points[min(i, j)]) {
+				affinity -= 1 / float64(len(sources))
+			}
 		}
-		return 2 * weights[i] * weights[j] * chain.Kernel.At(graph.Geometry.Distance(points[i], points[j]))
+		if i == j {
+			return affinity * weights[i] * weights[i]
+		}
+		return affinity * 2 * weights[i] * weights[j] * chain.Kernel.At(graph.Geometry.Distance(points[i], points[j]))
 	}
 	want := 0.0
 	for i := range weights {

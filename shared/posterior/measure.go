@@ -94,7 +94,9 @@ func (c *Chain) summariseKnownNodes() *knownNodes {
 // sumAtSites is the field at each site, its own mass included.
 func (c *Chain) sumAtSites(field, mass []float64) {
 	c.kernel.field.Sum(field, mass)
-	floats.Add(field, mass[:len(field)])
+	for k, site := range c.sites {
+		field[k] += site.affinity() * mass[k]
+	}
 }
 
 // layer is what the move replaces, with the field of its dust.

@@ -48,15 +48,27 @@ func NewProblem(graph Graph, sites []Site, priors Priors) *Problem {
 		p.priors.Gamma, p.priors.Scale = Fixed(1), Fixed(1)
 		return p
 	}
+	p.pairs = p.measurePairs(graph.Geometry, places)
+	return p
+}
+
+func (p *Problem) measurePairs(geometry space.Geometry, places []space.Point) *field.Pairs {
 	var points []space.Point
-	for _, site := range sites {
+	siteOf := map[space.Point]int{}
+	for k, site := range p.sites {
 		points = append(points, site.Centre)
+		for _, source := range site.Sources {
+			siteOf[source] = k
+		}
 	}
 	points = append(points, places...)
-	p.pairs = field.NewPairs(len(points), func(i, j int) float64 {
-		return graph.Geometry.Distance(points[i], points[j]) / p.unit
-	})
-	return p
+	pairs := field.NewPairs(len(points), func(i, j int) float64 { return geometry.Distance(points[i], points[j]) / p.unit })
+	for k, place := range places {
+		if site, ok := siteOf[place]; ok {
+			pairs.Weaken(len(p.sites)+k, site, p.sites[site].affinity())
+		}
+	}
+	return pairs
 }
 
 func (p *Problem) layOutEdges(graph Graph) {

@@ -37,10 +37,10 @@ func (c *Chain) rescalingRatio(factor, newSieve float64) float64 {
 	logRatio := c.priors.Size.logDensity(size*math.Pow(factor, c.Measure.Sigma)) - c.priors.Size.logDensity(size) +
 		c.priors.Tilt.logDensity(tilt/factor) - c.priors.Tilt.logDensity(tilt) -
 		(newSieve*factor-c.kernel.sieve)*floats.Sum(c.Dust)
-	for _, grains := range c.Grains {
+	for site, grains := range c.Grains {
 		for _, grain := range grains {
-			before, _ := c.grainIntensity(grain.Weight, c.kernel.sieve)
-			after, _ := c.grainIntensity(factor*grain.Weight, newSieve)
+			before, _ := c.grainIntensity(site, grain.Weight, c.kernel.sieve)
+			after, _ := c.grainIntensity(site, factor*grain.Weight, newSieve)
 			logRatio += math.Log(factor * after / before)
 		}
 	}

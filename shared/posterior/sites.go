@@ -9,23 +9,36 @@ import (
 )
 
 // MaxSites bounds the sites, whose cost in a sweep is quadratic.
-const MaxSites = 2048
+const MaxSites = 8192
 
 // Site is a point that stands for the unseen nodes near some seen ones.
 type Site struct {
 	Centre space.Point
 	// Nodes counts those seen nodes.
 	Nodes int
+	// Sources are the locations that the site was made from, unless they are several nodes at one place.
+	Sources []space.Point
+}
+
+// affinity scales the kernel from a site to itself and to its sources. A node is evidence of unseen ones in its
+// region, not on its very spot, so its own share of the site is left out as in a jackknife. Otherwise thinly filled
+// sites would flatten the estimated kernel. Where seen nodes coincide, unseen ones do too.
+func (s Site) affinity() float64 {
+	if len(s.Sources) == 0 {
+		return 1
+	}
+	return 1 - 1/float64(len(s.Sources))
 }
 
 // Sites clusters the nodes into count sites, or as many as there are places, by cutting the most spread-out
-// cluster in two again and again. A count of 0 cuts until sites are small beside a typical edge.
+// cluster in two again and again. A count of 0 cuts until sites are small beside a typical edge; if they are then
+// thinly filled, the kernel is local enough to feel each one, and every place becomes a site.
 func (g Graph) Sites(count int) []Site {
 	if g.Locations == nil {
 		return []Site{{Nodes: g.Nodes}}
 	}
-	const cheapSites, nodesPerCheapSite = 64, 4
-	least, enough := min(cheapSites, g.Nodes/nodesPerCheapSite), 0.0
+	const cheapSites, leastFill = 64, 4
+	filled, enough := g.Nodes/leastFill, 0.0
 	if count == 0 {
 		count, enough = MaxSites, float64(g.Nodes)*math.Pow(g.siteRadius(), 2)
 	}
@@ -38,7 +51,7 @@ func (g Graph) Sites(count int) []Site {
 				worst = k
 			}
 		}
-		if scatter == 0 || scatter <= enough && len(clusters) >= least {
+		if scatter == 0 || scatter <= enough && len(clusters) >= min(cheapSites, filled) && len(clusters) <= filled {
 			break
 		}
 		low, high := clusters[worst].cut()
@@ -47,7 +60,10 @@ func (g Graph) Sites(count int) []Site {
 	}
 	sites := make([]Site, len(clusters))
 	for k, c := range clusters {
-		sites[k] = Site{onSurface(g.Geometry, c), len(c.points)}
+		sites[k] = Site{Centre: onSurface(g.Geometry, c), Nodes: len(c.points)}
+		if len(c.points) == 1 || c.scatter() > 0 {
+			sites[k].Sources = c.points
+		}
 	}
 	return sites
 }

@@ -58,8 +58,10 @@ func (c *Chain) gatherMass(weights []float64) {
 
 // localEnergy is the part of the energy that the field leaves out: that within each point.
 func (c *Chain) localEnergy(weights []float64) float64 {
-	unseen := c.mass[:len(c.sites)]
-	energy := floats.Dot(unseen, unseen)
+	energy := 0.0
+	for k, site := range c.sites {
+		energy += site.affinity() * c.mass[k] * c.mass[k]
+	}
 	if c.selfLoops {
 		energy += floats.Dot(weights, weights)
 	}

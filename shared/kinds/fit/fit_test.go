@@ -136,9 +136,9 @@ func TestOnlyFreeParametersAreEstimated(t *testing.T) {
 		options *pb.FitSpec
 		want    string
 	}{
-		{f, &pb.FitSpec{Gamma: proto.Float64(1.5)}, "size,sigma,tilt,scale,log"},
+		{f, &pb.FitSpec{Gamma: new(1.5)}, "size,sigma,tilt,scale,log"},
 		{f, &pb.FitSpec{Scale: proto.Float64(1)}, "size,sigma,tilt,gamma,log"},
-		{f, &pb.FitSpec{Gamma: proto.Float64(1.5), Scale: proto.Float64(1)}, "size,sigma,tilt,log"},
+		{f, &pb.FitSpec{Gamma: new(1.5), Scale: proto.Float64(1)}, "size,sigma,tilt,log"},
 		{f, &pb.FitSpec{Gamma: proto.Float64(0)}, "size,sigma,tilt,log"},
 		{files{edges: f.edges}, &pb.FitSpec{}, "size,sigma,tilt,log"},
 		{together, &pb.FitSpec{Draws: proto.Int32(5)}, "size,sigma,tilt,log"},
@@ -203,7 +203,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		files   files
 		options *pb.FitSpec
 	}{
-		"--gamma is NaN":          {good, &pb.FitSpec{Gamma: proto.Float64(math.NaN())}},
+		"--gamma is NaN":          {good, &pb.FitSpec{Gamma: new(math.NaN())}},
 		"--scale is 0":            {good, &pb.FitSpec{Scale: proto.Float64(0)}},
 		"--chains is 0":           {good, &pb.FitSpec{Chains: proto.Int32(0)}},
 		"--draws is -1":           {good, &pb.FitSpec{Draws: proto.Int32(-1)}},

@@ -45,6 +45,9 @@ func read(ctx context.Context, spec *pb.FitSpec, store blob.Store) (*pb.FitPlan,
 	}
 	p := problem{observed.IDs, graph, graph.Sites(int(spec.GetSites())), choosePriors(spec, graph, result)}
 	result.Sites = int32(len(p.Sites))
+	if len(p.Sites) == posterior.MaxSites && len(places) > posterior.MaxSites {
+		result.Notes = append(result.Notes, "Edges are short beside the spacing of nodes, and sites are at their limit, so gamma and scale may be overestimated.")
+	}
 	stored, err := save(ctx, store, p)
 	return &pb.FitPlan{Problem: stored, Result: result}, err
 }

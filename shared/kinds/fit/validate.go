@@ -82,11 +82,14 @@ func checkKernel(spec *pb.FitSpec) error {
 func ignoresSpace(spec *pb.FitSpec) bool { return spec.Gamma != nil && spec.GetGamma() == 0 }
 
 func checkPriors(spec *pb.FitSpec) error {
-	const maxMean, minSD, maxSD = 50, 0.01, 100
+	const minSD, maxSD = 0.01, 100
 	for _, p := range Parameters {
-		prior := p.Prior(spec.GetPriors())
+		prior, maxMean := p.Prior(spec.GetPriors()), 50.0
+		if p.Name == "sigma" || p.Name == "gamma" { // These are exponents themselves.
+			maxMean = 5
+		}
 		if prior != nil && !(math.Abs(prior.GetMean()) <= maxMean && prior.GetSd() >= minSD && prior.GetSd() <= maxSD) {
-			return fault.BadInput("the prior of %s has mean %g and sd %g: they are of a logarithm, so give a mean within ±%d and an sd from %g to %d",
+			return fault.BadInput("the prior of %s has mean %g and sd %g: they are of a logarithm, so give a mean within ±%g and an sd from %g to %d",
 				p.Name, prior.GetMean(), prior.GetSd(), maxMean, minSD, maxSD)
 		}
 	}
