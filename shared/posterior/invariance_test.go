@@ -27,21 +27,21 @@ var statistics = map[string]func(*Chain) float64{
 
 // A move that starts from an exact draw of the posterior ends at one, so no statistic may drift (Geweke, 2004).
 func TestMovesKeepThePosterior(t *testing.T) {
-	for _, model := range []struct{ selfLoops, spatial bool }{{false, true}, {true, true}, {false, false}} {
+	for _, model := range []variant{{}, {spatial: true}, {spatial: true, selfLoops: true}, {spatial: true, thin: true}} {
 		random := rng.New(1)
 		drifts := map[string][]float64{}
 		for range 10000 {
-			chain := drawJoint(&random, model.selfLoops, model.spatial)
+			chain, weight := drawJoint(&random, model)
 			if chain == nil {
 				continue
 			}
-			recordDrifts(drifts, chain, "weights", func() { chain.drawFiringTimes(); chain.drawWeights() })
-			recordDrifts(drifts, chain, "measure", func() { chain.moveMeasure(false) })
-			recordDrifts(drifts, chain, "weight scale", func() { chain.drawFiringTimes(); chain.moveWeightScale() })
+			recordDrifts(drifts, chain, weight, "weights", func() { chain.drawFiringTimes(); chain.drawWeights() })
+			recordDrifts(drifts, chain, weight, "measure", func() { chain.moveMeasure(false) })
+			recordDrifts(drifts, chain, weight, "weight scale", func() { chain.drawFiringTimes(); chain.moveWeightScale() })
 			if model.spatial {
-				recordDrifts(drifts, chain, "kernel", func() { chain.moveKernel(false) })
+				recordDrifts(drifts, chain, weight, "kernel", func() { chain.moveKernel(false) })
 			}
-			recordDrifts(drifts, chain, "sweep", chain.Sweep)
+			recordDrifts(drifts, chain, weight, "sweep", chain.Sweep)
 		}
 		for what, drift := range drifts {
 			mean, sd := stat.MeanStdDev(drift, nil)
@@ -52,7 +52,7 @@ func TestMovesKeepThePosterior(t *testing.T) {
 	}
 }
 
-func recordDrifts(drifts map[string][]float64, c *Chain, name string, move func()) {
+func recordDrifts(drifts map[string][]float64, c *Chain, weight float64, name string, move func()) {
 	before := map[string]float64{}
 	for statistic, of := range statistics {
 		before[statistic] = of(c)
@@ -65,7 +65,7 @@ func recordDrifts(drifts map[string][]float64, c *Chain, name string, move func(
 	}
 	for statistic, of := range statistics {
 		what, from, to := "under the "+name+" move, "+statistic, before[statistic], of(c)
-		drifts[what] = append(drifts[what], to-from)
-		drifts[what+"²"] = append(drifts[what+"²"], to*to-from*from)
+		drifts[what] = append(drifts[what], weight*(to-from))
+		drifts[what+"²"] = append(drifts[what+"²"], weight*(to*to-from*from))
 	}
 }

@@ -24,9 +24,9 @@ var (
 const jointConcentration = 1.5
 
 type atom struct {
-	weight       float64
-	site         int
-	seen, looped bool
+	weight float64
+	site   int
+	seen   bool
 }
 
 // drawAtoms thins a piecewise constant bound on the density of log w. The weights below exp(-18) are left out.
@@ -61,7 +61,6 @@ func drawLinks(random *rng.Stream, atoms []atom, kernel space.Kernel, selfLoops 
 		i, j := pick(), pick()
 		link := [2]int{min(i, j), max(i, j)}
 		distance := math.Abs(jointCentres[atoms[i].site][0] - jointCentres[atoms[j].site][0])
-		atoms[i].looped = atoms[i].looped || i == j
 		if (i != j || selfLoops) && random.Float64() < kernel.At(distance) && !slices.Contains(links, link) {
 			links = append(links, link)
 			atoms[i].seen, atoms[j].seen = true, true
@@ -70,8 +69,12 @@ func drawLinks(random *rng.Stream, atoms []atom, kernel space.Kernel, selfLoops 
 	return links
 }
 
+// variant is a form of the model. In a thin one, unseen nodes at one site feel each other at half strength.
+type variant struct{ selfLoops, spatial, thin bool }
+
 // drawJoint returns a chain at an exact draw from its own posterior, or nil if the graph came out empty.
-func drawJoint(random *rng.Stream, selfLoops, spatial bool) *Chain {
+// The draw has an importance weight, which is 1 unless the variant is thin.
+func drawJoint(random *rng.Stream, v variant) (*Chain, float64) {
 	draw := func(p Prior) float64 { return math.Exp(p.Mean + p.SD*random.Normal()) }
 	state := State{
 		Measure: levy.GeneralisedGamma{Sigma: 1 - draw(jointPriors.Sigma), Tilt: draw(jointPriors.Tilt)},
@@ -79,19 +82,22 @@ func drawJoint(random *rng.Stream, selfLoops, spatial bool) *Chain {
 		Random:  random.Child(0),
 	}
 	sites := make([]Site, len(jointCentres))
-	if !spatial {
+	if !v.spatial {
 		sites = sites[:1]
 	}
 	for site := range sites {
 		sites[site].Centre = jointCentres[site]
+		if v.thin {
+			sites[site].Sources = []space.Point{{-1}, {-2}}
+		}
 		state.Sizes = append(state.Sizes, random.Gamma(jointConcentration))
 	}
 	floats.Scale(draw(jointPriors.Size)/state.Size(), state.Sizes)
 	state.Dust, state.Grains = make([]float64, len(sites)), make([][]Grain, len(sites))
 
 	atoms := drawAtoms(random, &state)
-	links := drawLinks(random, atoms, state.Kernel, selfLoops)
-	graph := Graph{SelfLoops: selfLoops, Geometry: space.Geometry{Dim: 1}}
+	links := drawLinks(random, atoms, state.Kernel, v.selfLoops)
+	graph := Graph{SelfLoops: v.selfLoops, Geometry: space.Geometry{Dim: 1}}
 	node := make([]int32, len(atoms))
 	for k, a := range atoms { // Atoms are in order of site, so the problem keeps the nodes' order.
 		if a.seen {
@@ -107,9 +113,9 @@ func drawJoint(random *rng.Stream, selfLoops, spatial bool) *Chain {
 		graph.Edges = append(graph.Edges, [2]int32{node[link[0]], node[link[1]]})
 	}
 	if len(links) == 0 {
-		return nil
+		return nil, 0
 	}
-	if !spatial {
+	if !v.spatial {
 		graph.Locations = nil
 	}
 	problem := NewProblem(graph, sites, jointPriors)
@@ -117,14 +123,27 @@ func drawJoint(random *rng.Stream, selfLoops, spatial bool) *Chain {
 	state.MeasureProposal = Proposal{Mean: vector{0.1, 0.3}, Variance: vector{0.04, 0.2}, Covariance: 0.03, Step: 0.8}
 	state.KernelProposal = Proposal{Mean: vector{0, 0.3}, Variance: vector{0.2, 0.4}, Covariance: 0.1, Step: 0.8}
 	chain := problem.Resume(state)
+	return chain, placeUnseen(random, chain, atoms)
+}
+
+// placeUnseen sifts the unseen atoms into grains and dust, and returns the importance weight of their sites' affinities.
+func placeUnseen(random *rng.Stream, chain *Chain, atoms []atom) float64 {
+	logWeight := 0.0
 	for _, a := range atoms {
-		switch {
-		case a.seen:
-		case a.looped || random.Exp() < chain.kernel.sieve*a.weight:
+		if a.seen {
+			continue
+		}
+		affinity := chain.sites[a.site].affinity()
+		logWeight += 2 * (1 - affinity) * a.weight * (chain.Dust[a.site] + totalWeight(chain.Grains[a.site]))
+		rate := chain.kernel.sieve * a.weight
+		if !chain.selfLoops { // An unseen self-loop makes a grain too.
+			rate += affinity * a.weight * a.weight
+		}
+		if random.Exp() < rate {
 			chain.Grains[a.site] = append(chain.Grains[a.site], Grain{a.weight, math.Log(a.weight)})
-		default:
+		} else {
 			chain.Dust[a.site] += a.weight
 		}
 	}
-	return chain
+	return math.Exp(logWeight)
 }
