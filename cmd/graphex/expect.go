@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +38,7 @@ func expectCommand() *cobra.Command {
 
 func printExpectation(w io.Writer, model *pb.Model, expected *pb.Expectation) error {
 	printModel(w, model)
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintf(table, "nodes\t%s\nedges\t%s\nself-loops\t%s\n",
 		formatExpected(expected.GetNodes()), formatExpected(expected.GetEdges()), formatExpected(expected.GetSelfLoops()))
 	for i, count := range expected.GetOfDegree() {

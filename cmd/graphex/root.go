@@ -14,6 +14,10 @@ func commands() []*cobra.Command {
 		sampleCommand(),
 		expectCommand(),
 		fitCommand(),
+		coordinatorCommand(),
+		workerCommand(),
+		jobsCommand(),
+		workersCommand(),
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -49,7 +48,7 @@ func printSample(w io.Writer, spec *pb.JobSpec, job *pb.JobResult) error {
 		fmt.Fprintf(w, "Read %d rows of weights and locations.\n", result.GetInputRows())
 	}
 	printModel(w, result.GetModel())
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintf(table, "\tnodes\tedges\tself-loops\n")
 	forecast := func(name string, counts ...float64) {
 		for _, count := range counts {

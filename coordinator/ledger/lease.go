@@ -22,7 +22,7 @@ func (l *Ledger) Enrol(ctx context.Context, worker *pb.Worker, life time.Duratio
 	}
 	lease := clientv3.NoLease
 	defer func() { l.revoke(context.WithoutCancel(ctx), lease) }()
-	ticker := time.NewTicker(life / 8)
+	ticker := time.NewTicker(life / 4)
 	defer ticker.Stop()
 	for {
 		// Any other error is etcd's trouble and not the worker's, so the next tick tries again.

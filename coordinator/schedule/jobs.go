@@ -147,4 +147,5 @@ func (s *Scheduler) end(j *jobState) {
 	j.EndTime = timestamppb.New(s.config.Now())
 	s.active = without(s.active, j)
 	s.saveJob(j)
+	s.config.Ended(s.view(j))
 }

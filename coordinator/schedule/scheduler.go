@@ -20,6 +20,8 @@ type Config struct {
 	Admit func(*job.Stage) error
 	// Now stamps records. No decision depends on it.
 	Now func() time.Time
+	// Ended hears of each job that ends.
+	Ended func(*pb.Job)
 }
 
 // Scheduler holds every job and worker. It is not safe for concurrent use.

@@ -29,3 +29,12 @@ func (c Catalogue) Validate(spec *pb.JobSpec) (err error) {
 	}
 	return kind.Validate(spec)
 }
+
+// FileNames returns the names of a job's result files, as far as its kind can tell them beforehand.
+func (c Catalogue) FileNames(spec *pb.JobSpec) []string {
+	kind, _ := c(spec)
+	if namer, ok := kind.(FileNamer); ok {
+		return namer.FileNames(spec)
+	}
+	return nil
+}

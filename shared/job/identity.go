@@ -46,6 +46,15 @@ func Draws(spec *pb.JobSpec) int64 {
 	return 0
 }
 
+// SetDraws changes how far a specification asks its job to run, and reports whether its kind has draws.
+func SetDraws(spec *pb.JobSpec, count int32) bool {
+	kind, draws := drawsField(spec)
+	if draws != nil {
+		kind.Set(draws, protoreflect.ValueOfInt32(count))
+	}
+	return draws != nil
+}
+
 func drawsField(spec *pb.JobSpec) (protoreflect.Message, protoreflect.FieldDescriptor) {
 	message := spec.ProtoReflect()
 	field := message.Descriptor().Fields().ByName(protoreflect.Name(KindName(spec)))

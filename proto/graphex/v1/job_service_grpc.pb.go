@@ -37,8 +37,8 @@ const (
 // UNAUTHENTICATED. An unknown job id gives NOT_FOUND. A call that changes a job returns once the change
 // is in etcd, and is safe to repeat.
 type JobServiceClient interface {
-	// SubmitJob starts a job. INVALID_ARGUMENT means that the specification is wrong, names an input that
-	// was not uploaded, or needs more disk than the coordinator has.
+	// SubmitJob starts a job. INVALID_ARGUMENT means that the specification is wrong, and NOT_FOUND that
+	// it names an input that was not uploaded.
 	SubmitJob(ctx context.Context, in *SubmitJobRequest, opts ...grpc.CallOption) (*SubmitJobResponse, error)
 	// GetJob describes a job.
 	GetJob(ctx context.Context, in *GetJobRequest, opts ...grpc.CallOption) (*GetJobResponse, error)
@@ -163,8 +163,8 @@ func (c *jobServiceClient) DeleteJob(ctx context.Context, in *DeleteJobRequest, 
 // UNAUTHENTICATED. An unknown job id gives NOT_FOUND. A call that changes a job returns once the change
 // is in etcd, and is safe to repeat.
 type JobServiceServer interface {
-	// SubmitJob starts a job. INVALID_ARGUMENT means that the specification is wrong, names an input that
-	// was not uploaded, or needs more disk than the coordinator has.
+	// SubmitJob starts a job. INVALID_ARGUMENT means that the specification is wrong, and NOT_FOUND that
+	// it names an input that was not uploaded.
 	SubmitJob(context.Context, *SubmitJobRequest) (*SubmitJobResponse, error)
 	// GetJob describes a job.
 	GetJob(context.Context, *GetJobRequest) (*GetJobResponse, error)

@@ -550,7 +550,7 @@ func (*Finished_Output) isFinished_Outcome() {}
 
 func (*Finished_Failure) isFinished_Outcome() {}
 
-// WorkResponse is the coordinator's order.
+// WorkResponse is the coordinator's order. An empty one, every two seconds, says that it is alive.
 type WorkResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What to do.
