@@ -82,8 +82,8 @@ func (r *runner) sweep(warmingUp bool) error {
 		r.chain.Sweep()
 	}
 	if r.chain.Unbounded() {
-		return fault.BadInput("the weights grow without bound, as they do when a graph is complete or made of cliques, " +
-			"so the model cannot be fitted under these priors: narrow them, as in --prior tilt=0,0.5 --prior sigma=0,0.5")
+		return fault.BadInput("the weights grow without bound, as they do when a graph is made of cliques or a fixed kernel " +
+			"is far too steep for its edges: leave out --gamma and --scale, or narrow a prior, as in --prior tilt=0,0.5")
 	}
 	if !warmingUp {
 		r.keepWeights()
