@@ -76,6 +76,7 @@ func (d *Direct) fromEarlier(i int) float64 {
 func (d *Direct) sumLater(targets, sources int) {
 	clear(d.fromLater[:padded(targets)])
 	for i := sources - 1; i > 0; i-- {
-		addScaled(d.fromLater[:padded(min(i, targets))], d.rows[i], d.mass[i])
+		length := padded(min(i, targets))
+		addScaled(d.fromLater[:length], d.rows[i][:length], d.mass[i])
 	}
 }

@@ -91,6 +91,13 @@ func TestFieldsMatchTheNaiveSum(t *testing.T) {
 	}
 }
 
+func TestFieldsMatchTheNaiveSumWithoutAssembly(t *testing.T) {
+	fastDecay, fastDot, fastAddScaled := decay, dot, addScaled
+	defer func() { decay, dot, addScaled = fastDecay, fastDot, fastAddScaled }()
+	decay, dot, addScaled = decayGo, dotGo, addScaledGo
+	TestFieldsMatchTheNaiveSum(t)
+}
+
 func BenchmarkTune(b *testing.B) {
 	const count = 2000
 	field := NewDirect(NewPairs(count, func(i, j int) float64 { return float64(i - j) }))
