@@ -38,6 +38,8 @@ linters:
       rules:
         shared:
           files: ["${base-path}/shared/**"]
+          list-mode: lax
+          allow: [go.etcd.io/etcd/client/pkg/v3/fileutil]
           deny:
             - {pkg: github.com/graphex/graphex/coordinator, desc: shared is below the coordinator}
             - {pkg: github.com/graphex/graphex/worker, desc: shared is below the worker}

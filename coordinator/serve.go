@@ -18,7 +18,7 @@ import (
 	"github.com/graphex/graphex/shared/job"
 )
 
-// AddressFile, in the data directory, says where the leading coordinator listens.
+// AddressFile is in the data directory, and says where the leading coordinator listens.
 const AddressFile = "address"
 
 // Options describe a coordinator on the network.

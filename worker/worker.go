@@ -42,7 +42,7 @@ func Run(ctx context.Context, cluster client.Cluster, config Config) error {
 		return s.run(ctx)
 	})
 	if ctx.Err() != nil {
-		return nil
+		err = nil // Being told to stop is no failure, however the stream ended.
 	}
 	return err
 }

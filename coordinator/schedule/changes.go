@@ -86,12 +86,14 @@ func (s *Scheduler) saveJob(j *jobState) {
 }
 
 func (s *Scheduler) saveBlobs(j *jobState, blobs ...*pb.Blob) {
-	s.touch(j).blobs = append(j.unsaved.blobs, blobs...)
+	pending := s.touch(j)
+	pending.blobs = append(pending.blobs, blobs...)
 }
 
 func (s *Scheduler) saveTask(t *task) {
 	if !t.unsaved {
 		t.unsaved = true
-		s.touch(t.job).tasks = append(t.job.unsaved.tasks, t)
+		pending := s.touch(t.job)
+		pending.tasks = append(pending.tasks, t)
 	}
 }

@@ -7,6 +7,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -22,6 +23,8 @@ import (
 type bench struct {
 	graphex, girgs, data, scratch string
 	repeats                       int
+	// oneCore confines a program to one core where it can, so that not even its garbage collector has another.
+	oneCore bool
 }
 
 type section struct {
@@ -61,7 +64,7 @@ func (b *bench) run(chosen []string) (err error) {
 	if b.scratch, err = os.MkdirTemp("", "graphex-benchmark"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(b.scratch)
+	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
 	if b.graphex == "" {
 		b.graphex = filepath.Join(b.scratch, "graphex")
 		if output, err := exec.CommandContext(ctx, "go", "build", "-o", b.graphex, "./cmd/graphex").CombinedOutput(); err != nil {

@@ -40,6 +40,9 @@ func (b *bench) out() string {
 
 // median runs a program several times, each with an empty output directory, and returns the run of median time.
 func (b *bench) median(ctx context.Context, program string, args []string) (measurement, error) {
+	if taskset, err := exec.LookPath("taskset"); err == nil && b.oneCore {
+		program, args = taskset, append([]string{"--cpu-list", "0", program}, args...)
+	}
 	runs := make([]measurement, b.repeats)
 	for i := range runs {
 		if err := os.RemoveAll(b.out()); err != nil {

@@ -33,6 +33,8 @@ func (b *bench) peer(ctx context.Context) error {
 	for _, m := range peerModels {
 		for _, format := range []string{"none", "csv"} {
 			for threads := 1; threads <= 2; threads++ {
+				b := *b
+				b.oneCore = threads == 1
 				ours, err := b.job(ctx, fmt.Sprintf("%s --format %s --threads %d", m.command(1), format, threads))
 				if err != nil {
 					return err

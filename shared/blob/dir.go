@@ -43,8 +43,7 @@ func (d *Dir) Put(_ context.Context, write func(io.Writer) error) (*pb.Blob, err
 	if err != nil {
 		return nil, host.ExplainFullDisk(err)
 	}
-	defer os.Remove(file.Name())
-	defer file.Close() // In case write panics.
+	defer func() { _, _ = file.Close(), os.Remove(file.Name()) }() // Neither is left to do after a success.
 	digest := NewDigest()
 	if err := errors.Join(write(io.MultiWriter(digest, file)), file.Close()); err != nil {
 		return nil, host.ExplainFullDisk(err)
@@ -68,7 +67,7 @@ func (d *Dir) CopyTo(_ context.Context, target *os.File, blob *pb.Blob) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // It is only read.
 	size, err := io.Copy(target, file)
 	if err == nil && size != blob.GetSize() {
 		return fmt.Errorf("blob %s is damaged: %w", blob.GetSha256(), ErrDamaged)

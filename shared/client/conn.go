@@ -17,7 +17,7 @@ const (
 	Pulse = 2 * time.Second
 	// Silence is how long such a stream may be quiet before its coordinator counts as lost.
 	Silence = 3 * Pulse
-	// PingInterval, the shortest that gRPC allows, is how often a quiet connection is probed.
+	// PingInterval is how often a quiet connection is probed. gRPC allows no shorter one.
 	PingInterval = 10 * time.Second
 )
 
