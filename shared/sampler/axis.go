@@ -2,8 +2,11 @@ package sampler
 
 import "math"
 
-// repeatsPerHit is how often a source may expect to hit an atom again before it counts as heavy.
-const repeatsPerHit = 8
+const (
+	// repeatsPerHit is how often a source may expect to hit an atom again before it counts as heavy.
+	repeatsPerHit  = 8
+	bucketsPerAtom = 2
+)
 
 // layAxis lays the atoms' weights end to end.
 func (p *Population) layAxis() {
@@ -17,7 +20,7 @@ func (p *Population) layAxis() {
 		p.axis.marks[i] = p.axis.length
 		p.axis.length += math.Ceil(weight*perUnit) * p.unit
 	}
-	p.axis.index(1)
+	p.axis.index(bucketsPerAtom)
 
 	branches := p.tree.branches
 	p.branchSpans = make([]span, len(branches)-1)
@@ -28,7 +31,7 @@ func (p *Population) layAxis() {
 
 // measureWeights leaves each atom's and pool's weight in the axis's marks, and sums them and their squares.
 func (p *Population) measureWeights() (total, squares float64) {
-	p.axis.reset(len(p.atoms))
+	p.axis = newLargeRuler(len(p.atoms), bucketsPerAtom)
 	for cell := range p.Cells() {
 		pool, keys := 0.0, p.poolKeys(cell)
 		for i, layer := range p.virtualLayers() {

@@ -20,7 +20,7 @@ type boundedSpan struct {
 // build covers the axis for a cell whose atoms have some weight. The first range is the cell itself.
 func (c *cover) build(p *Population, cell int) {
 	c.ranges = c.ranges[:0]
-	c.hazard.reset(0)
+	c.hazard.reset()
 	branches, own := p.tree.branches, p.cellSpan(cell, cell+1)
 	at := p.tree.leaf(cell)
 	c.add(own, 1)

@@ -46,7 +46,7 @@ func (l *linker) linkCell(cell int) {
 	l.sources = l.sources[:0]
 	l.batch.lastPair = noPair
 	l.cover.build(l.Population, cell)
-	l.cover.hazard.index(2)
+	l.cover.hazard.index(4)
 
 	l.linkVirtualSources(cell)
 	for i := l.firstAtom[cell] + 1; i < l.firstAtom[cell+1]; i++ {

@@ -61,7 +61,7 @@ func (d *Design) Populate(seed uint64, threads int) *Population {
 	p.firstVirtual[0] = Key(p.firstAtom[d.Cells()])
 	accumulate(p.firstVirtual)
 
-	p.atoms = make([]atom, p.firstAtom[d.Cells()])
+	p.atoms = makeLarge[atom](int(p.firstAtom[d.Cells()]))
 	if d.points != nil {
 		p.rows = make([]int32, len(p.atoms))
 	}

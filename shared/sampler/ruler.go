@@ -19,9 +19,13 @@ type ruler struct {
 // lookAhead is how many marks a search compares without branching.
 const lookAhead = 2
 
-// reset empties the ruler and makes room for the given number of segments.
-func (r *ruler) reset(segments int) {
-	r.marks, r.length = slices.Grow(r.marks[:0], segments+lookAhead+1), 0
+// newLargeRuler has room for the given number of segments, and for their guide.
+func newLargeRuler(segments, bucketsPerSegment int) ruler {
+	return ruler{marks: makeLarge[float64](segments + lookAhead + 1)[:0], guide: makeLarge[int32](segments*bucketsPerSegment + 2)}
+}
+
+func (r *ruler) reset() {
+	r.marks, r.length = r.marks[:0], 0
 }
 
 func (r *ruler) add(length float64) {

@@ -33,7 +33,7 @@ const (
 	SampleStep_SAMPLE_STEP_CENSUS SampleStep = 2
 	// Unite the parts' nodes, which fixes their ids.
 	SampleStep_SAMPLE_STEP_MERGE SampleStep = 3
-	// Generate each part's edges again, and write them and a share of the nodes.
+	// Write each part's edges, and a share of the nodes.
 	SampleStep_SAMPLE_STEP_WRITE SampleStep = 4
 )
 
@@ -96,7 +96,9 @@ type SampleState struct {
 	// A forecast of the number of edges.
 	LikelyEdges float64 `protobuf:"fixed64,5,opt,name=likely_edges,json=likelyEdges,proto3" json:"likely_edges,omitempty"`
 	// The sets of touched nodes: each part's, then their union.
-	Rosters       []*Blob `protobuf:"bytes,6,rep,name=rosters,proto3" json:"rosters,omitempty"`
+	Rosters []*Blob `protobuf:"bytes,6,rep,name=rosters,proto3" json:"rosters,omitempty"`
+	// Each part's edges, if they are to be written.
+	Shards        []*Blob `protobuf:"bytes,7,rep,name=shards,proto3" json:"shards,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -173,6 +175,13 @@ func (x *SampleState) GetRosters() []*Blob {
 	return nil
 }
 
+func (x *SampleState) GetShards() []*Blob {
+	if x != nil {
+		return x.Shards
+	}
+	return nil
+}
+
 // SampleTask is one task of a sample job. It is internal.
 type SampleTask struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -240,7 +249,9 @@ type SampleOutput struct {
 	// A set of touched nodes.
 	Roster *Blob `protobuf:"bytes,4,opt,name=roster,proto3" json:"roster,omitempty"`
 	// This part's pieces of the result files.
-	Files         []*File `protobuf:"bytes,5,rep,name=files,proto3" json:"files,omitempty"`
+	Files []*File `protobuf:"bytes,5,rep,name=files,proto3" json:"files,omitempty"`
+	// This part's edges.
+	Shard         *Blob `protobuf:"bytes,6,opt,name=shard,proto3" json:"shard,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -310,30 +321,39 @@ func (x *SampleOutput) GetFiles() []*File {
 	return nil
 }
 
+func (x *SampleOutput) GetShard() *Blob {
+	if x != nil {
+		return x.Shard
+	}
+	return nil
+}
+
 var File_graphex_v1_sample_task_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_sample_task_proto_rawDesc = "" +
 	"\n" +
 	"\x1cgraphex/v1/sample_task.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x17graphex/v1/sample.proto\"\xf3\x01\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x17graphex/v1/sample.proto\"\x9d\x02\n" +
 	"\vSampleState\x12*\n" +
 	"\x04step\x18\x01 \x01(\x0e2\x16.graphex.v1.SampleStepR\x04step\x120\n" +
 	"\x06result\x18\x02 \x01(\v2\x18.graphex.v1.SampleResultR\x06result\x12\x14\n" +
 	"\x05parts\x18\x03 \x01(\x05R\x05parts\x12!\n" +
 	"\flikely_nodes\x18\x04 \x01(\x01R\vlikelyNodes\x12!\n" +
 	"\flikely_edges\x18\x05 \x01(\x01R\vlikelyEdges\x12*\n" +
-	"\arosters\x18\x06 \x03(\v2\x10.graphex.v1.BlobR\arosters\"O\n" +
+	"\arosters\x18\x06 \x03(\v2\x10.graphex.v1.BlobR\arosters\x12(\n" +
+	"\x06shards\x18\a \x03(\v2\x10.graphex.v1.BlobR\x06shards\"O\n" +
 	"\n" +
 	"SampleTask\x12-\n" +
 	"\x05state\x18\x01 \x01(\v2\x17.graphex.v1.SampleStateR\x05state\x12\x12\n" +
-	"\x04part\x18\x02 \x01(\x05R\x04part\"\xab\x01\n" +
+	"\x04part\x18\x02 \x01(\x05R\x04part\"\xd3\x01\n" +
 	"\fSampleOutput\x12\x14\n" +
 	"\x05nodes\x18\x01 \x01(\x03R\x05nodes\x12\x14\n" +
 	"\x05edges\x18\x02 \x01(\x03R\x05edges\x12\x1d\n" +
 	"\n" +
 	"self_loops\x18\x03 \x01(\x03R\tselfLoops\x12(\n" +
 	"\x06roster\x18\x04 \x01(\v2\x10.graphex.v1.BlobR\x06roster\x12&\n" +
-	"\x05files\x18\x05 \x03(\v2\x10.graphex.v1.FileR\x05files*\x85\x01\n" +
+	"\x05files\x18\x05 \x03(\v2\x10.graphex.v1.FileR\x05files\x12&\n" +
+	"\x05shard\x18\x06 \x01(\v2\x10.graphex.v1.BlobR\x05shard*\x85\x01\n" +
 	"\n" +
 	"SampleStep\x12\x1b\n" +
 	"\x17SAMPLE_STEP_UNSPECIFIED\x10\x00\x12\x14\n" +
@@ -369,14 +389,16 @@ var file_graphex_v1_sample_task_proto_depIdxs = []int32{
 	0, // 0: graphex.v1.SampleState.step:type_name -> graphex.v1.SampleStep
 	4, // 1: graphex.v1.SampleState.result:type_name -> graphex.v1.SampleResult
 	5, // 2: graphex.v1.SampleState.rosters:type_name -> graphex.v1.Blob
-	1, // 3: graphex.v1.SampleTask.state:type_name -> graphex.v1.SampleState
-	5, // 4: graphex.v1.SampleOutput.roster:type_name -> graphex.v1.Blob
-	6, // 5: graphex.v1.SampleOutput.files:type_name -> graphex.v1.File
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	5, // 3: graphex.v1.SampleState.shards:type_name -> graphex.v1.Blob
+	1, // 4: graphex.v1.SampleTask.state:type_name -> graphex.v1.SampleState
+	5, // 5: graphex.v1.SampleOutput.roster:type_name -> graphex.v1.Blob
+	6, // 6: graphex.v1.SampleOutput.files:type_name -> graphex.v1.File
+	5, // 7: graphex.v1.SampleOutput.shard:type_name -> graphex.v1.Blob
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_sample_task_proto_init() }

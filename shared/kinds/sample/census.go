@@ -9,17 +9,29 @@ import (
 	"github.com/graphex/graphex/shared/sampler"
 )
 
-// census counts one part's edges and records the nodes that they touch.
+// census generates one part's edges, records the nodes that they touch, and keeps them if they are to be written.
 func (r *run) census(ctx context.Context) (*pb.SampleOutput, error) {
 	population, err := r.population(ctx)
 	if err != nil {
 		return nil, err
 	}
 	output, roster := new(pb.SampleOutput), population.NewRoster()
-	err = r.eachEdge(ctx, population, func(edges []sampler.Edge) {
+	count := func(edges []sampler.Edge) {
 		output.Edges += int64(len(edges))
 		output.SelfLoops += int64(roster.Add(edges))
-	})
+	}
+	if writesFiles(r.spec) {
+		output.Shard, err = r.store(ctx, func(ctx context.Context, out *chunks) error {
+			shard := &shardWriter{out: out}
+			defer shard.endBlock()
+			return r.eachEdge(ctx, population, func(edges []sampler.Edge) {
+				count(edges)
+				shard.add(edges)
+			})
+		})
+	} else {
+		err = r.eachEdge(ctx, population, count)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -49,9 +49,15 @@ func (c *csvRows) edgeHeader() string {
 }
 
 func (c *csvRows) appendEdges(text []byte, edges []sampler.Edge) []byte {
+	var (
+		source sampler.Key
+		prefix []byte // A source's edges mostly come together, so its name is formatted once.
+	)
 	for _, edge := range edges {
-		text = append(c.appendName(text, min(edge.Source, edge.Target)), ',')
-		text = c.appendName(text, max(edge.Source, edge.Target))
+		if lower := min(edge.Source, edge.Target); lower != source || prefix == nil {
+			source, prefix = lower, append(c.appendName(prefix[:0], lower), ',')
+		}
+		text = c.appendName(append(text, prefix...), max(edge.Source, edge.Target))
 		if c.multiplicities {
 			text = strconv.AppendInt(append(text, ','), c.Multiplicity(edge), 10)
 		}

@@ -1,7 +1,7 @@
 // Package sample is the job that samples one graph across workers.
 //
-// A node's id depends on which nodes have an edge, and so on every part of the graph. So the edges are generated
-// twice: once for a census, and once to be written. That is cheaper than storing them or sending them anywhere.
+// A node's id depends on which nodes have an edge, and so on every part of the graph. So a census first
+// stores each part's edges under provisional keys, and the files are written once the keys are numbered.
 package sample
 
 import (

@@ -17,6 +17,9 @@ const (
 	workPerNode = 6
 )
 
+// shardShare is about the size of the shards beside that of the files.
+const shardShare = 0.4
+
 // Advance implements [job.Kind].
 func (Kind) Advance(spec *pb.JobSpec, last *pb.Parcel, outputs []*pb.Parcel) (*job.Stage, error) {
 	sample := spec.GetSample()
@@ -59,6 +62,9 @@ func absorb(state *pb.SampleState, parcels []*pb.Parcel) (files []*pb.File, err 
 		if output.GetRoster() != nil {
 			state.Rosters = append(state.Rosters, output.GetRoster())
 		}
+		if output.GetShard() != nil {
+			state.Shards = append(state.Shards, output.GetShard())
+		}
 		for i, piece := range output.GetFiles() {
 			if i == len(files) {
 				files = append(files, &pb.File{Name: piece.GetName()})
@@ -74,7 +80,7 @@ func nextStage(spec *pb.SampleSpec, state *pb.SampleState) *job.Stage {
 	nodes, edges, parts := state.GetLikelyNodes(), state.GetLikelyEdges(), int(state.GetParts())
 	var writing, size float64
 	if writesFiles(spec) {
-		writing = 1.5*edges + workPerNode*nodes
+		writing = edges/2 + workPerNode*nodes
 		size = bytesPerNode*nodes + 2*edges*(math.Log10(nodes+1)+1)
 	}
 	var next *job.Stage
@@ -91,14 +97,18 @@ func nextStage(spec *pb.SampleSpec, state *pb.SampleState) *job.Stage {
 	default:
 		next = stage("writing", state, parts, writing)
 	}
-	next.Disk, next.ResultSize = int64(size), int64(size)
+	next.Disk, next.ResultSize = int64(size*(1+shardShare)), int64(size)
 	return next
 }
 
 // stage shares some work equally among a number of tasks.
 func stage(name string, state *pb.SampleState, tasks int, work float64) *job.Stage {
 	next := &job.Stage{Name: name, State: job.Pack(state)}
+	shards := state.GetShards()
 	for part := range tasks {
+		if len(shards) > 0 { // A task is told of its own shard alone.
+			state.Shards = shards[part : part+1]
+		}
 		next.Tasks = append(next.Tasks, &pb.Task{
 			Input:        job.Pack(&pb.SampleTask{State: state, Part: int32(part)}),
 			Work:         work / float64(tasks),

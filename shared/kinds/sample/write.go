@@ -2,14 +2,10 @@ package sample
 
 import (
 	"context"
-	"io"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/sampler"
 )
-
-// chunkSize is how much text is gathered for one write. It stays in the processor's cache while it is hashed.
-const chunkSize = 128 << 10
 
 // write produces one part's pieces of the result files.
 func (r *run) write(ctx context.Context) (*pb.SampleOutput, error) {
@@ -17,58 +13,43 @@ func (r *run) write(ctx context.Context) (*pb.SampleOutput, error) {
 	if err != nil {
 		return nil, err
 	}
-	edges, err := r.piece(ctx, edgesFile, rows.edgeHeader(), func(ctx context.Context, out *chunks) error {
-		return r.eachEdge(ctx, rows.Population, func(edges []sampler.Edge) { out.set(rows.appendEdges(out.text, edges)) })
-	})
+	edges, err := r.store(ctx, func(ctx context.Context, out *chunks) error { return r.writeEdges(ctx, rows, out) })
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := r.piece(ctx, nodesFile, rows.nodeHeader(), func(ctx context.Context, out *chunks) error {
-		total, parts := rows.ids.Len(), int(r.state.GetParts())
-		for key := range rows.ids.Keys(total*r.part/parts, total*(r.part+1)/parts) {
-			out.set(rows.appendNode(out.text, key))
-		}
+	nodes, err := r.store(ctx, func(_ context.Context, out *chunks) error {
+		r.writeNodes(rows, out)
+		return nil
+	})
+	return &pb.SampleOutput{Files: []*pb.File{
+		{Name: edgesFile, Parts: []*pb.Blob{edges}}, {Name: nodesFile, Parts: []*pb.Blob{nodes}},
+	}}, err
+}
+
+func (r *run) writeEdges(ctx context.Context, rows *csvRows, out *chunks) error {
+	if r.part == 0 {
+		out.set(append(out.text, rows.edgeHeader()...))
+	}
+	shard, err := r.Open(ctx, r.state.GetShards()[0])
+	if err != nil {
+		return err
+	}
+	defer shard.Close()
+	written, share := 0.0, float64(r.state.GetResult().GetEdges())/float64(r.state.GetParts())
+	return readShard(shard, func(edges []sampler.Edge) error {
+		out.set(rows.appendEdges(out.text, edges))
+		written += float64(len(edges))
+		r.Progress(written / share)
 		return context.Cause(ctx)
 	})
-	return &pb.SampleOutput{Files: []*pb.File{edges, nodes}}, err
 }
 
-// piece stores the text that fill produces, after the header in the first part. A failed write ends fill's context.
-func (r *run) piece(
-	ctx context.Context, name, header string, fill func(context.Context, *chunks) error,
-) (*pb.File, error) {
-	stored, err := r.Put(ctx, func(w io.Writer) error {
-		ctx, fail := context.WithCancelCause(ctx)
-		defer fail(nil)
-		out := &chunks{text: make([]byte, 0, 2*chunkSize), to: w, fail: fail}
-		if r.part == 0 {
-			out.text = append(out.text, header...)
-		}
-		if err := fill(ctx, out); err != nil {
-			return err
-		}
-		out.flush()
-		return context.Cause(ctx)
-	})
-	return &pb.File{Name: name, Parts: []*pb.Blob{stored}}, err
-}
-
-// chunks is a buffer that rows are appended to in place.
-type chunks struct {
-	text []byte
-	to   io.Writer
-	fail func(error)
-}
-
-func (c *chunks) set(text []byte) {
-	if c.text = text; len(text) >= chunkSize {
-		c.flush()
+func (r *run) writeNodes(rows *csvRows, out *chunks) {
+	if r.part == 0 {
+		out.set(append(out.text, rows.nodeHeader()...))
 	}
-}
-
-func (c *chunks) flush() {
-	if _, err := c.to.Write(c.text); err != nil {
-		c.fail(err)
+	total, parts := rows.ids.Len(), int(r.state.GetParts())
+	for key := range rows.ids.Keys(total*r.part/parts, total*(r.part+1)/parts) {
+		out.set(rows.appendNode(out.text, key))
 	}
-	c.text = c.text[:0]
 }
