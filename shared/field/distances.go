@@ -49,7 +49,10 @@ func NewPairs(count int, distance func(i, j int) float64) *Pairs {
 	return &Pairs{rows, make([]weakening, count)}
 }
 
-// Weaken multiplies the kernel between a point and one earlier point by a factor. A point has at most one such partner.
+// NewField implements [Layout].
+func (p *Pairs) NewField() Field { return NewDirect(p) }
+
+// Weaken implements [Layout].
 func (p *Pairs) Weaken(point, earlier int, factor float64) {
 	p.weakened[point] = weakening{earlier, float32(1 - factor)}
 }

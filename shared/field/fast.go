@@ -14,6 +14,8 @@ type Fast struct {
 
 	// By slot: the mass, the field from earlier partners, and the field from later ones and from larger clusters.
 	mass, fromEarlier, fromElsewhere []float32
+	// lost is, by point, the part of the kernel to its weakened partner that has to be taken off again.
+	lost []float32
 	// levels has working space for each depth of the tree.
 	levels []level
 	// A pass updates the first targets points, and only the first sources points have mass.
@@ -36,7 +38,10 @@ func NewFast(h *Hierarchy) *Fast {
 
 // Tune implements [Field].
 func (f *Fast) Tune(kernel space.Kernel, mass []float64) (energy float64) {
-	f.kernel = kernel
+	f.kernel, f.lost = kernel, f.weakDistances.Kernel(kernel, f.lost)
+	for point, weak := range f.weakened {
+		f.lost[point] *= weak.loss
+	}
 	return f.pass(len(mass), mass, func(point int, _ float64) float64 { return mass[point] })
 }
 
@@ -63,6 +68,7 @@ func (f *Fast) pass(targets int, mass []float64, update func(int, float64) float
 	clear(f.fromElsewhere)
 	for i, m := range mass {
 		f.mass[i] = single(m)
+		f.fromElsewhere[f.weakened[i].earlier] -= f.lost[i] * f.mass[i]
 	}
 	f.condenseAll(f.roots)
 	f.visitAll(f.roots, 0)
@@ -137,6 +143,7 @@ func (f *Fast) visit(c *cluster, depth int) {
 func (f *Fast) updatePoint(point, k int, row, columns []float32) {
 	row[k] = 0
 	if point < f.targets {
+		f.fromEarlier[point] -= f.lost[point] * f.mass[f.weakened[point].earlier]
 		field := float64(f.fromEarlier[point]) + float64(f.fromElsewhere[point]) + float64(dot(row, columns))
 		f.mass[point] = single(f.update(point, max(0, field)))
 		columns[k] = f.mass[point]

@@ -49,7 +49,18 @@ func (s scatterOfPoints) fields() (fast, direct Field, mass []float64) {
 		}
 	}
 	pairs := NewPairs(allPoints, func(i, j int) float64 { return s.geometry.Distance(points[i], points[j]) / s.scale })
-	return NewFast(NewHierarchy(s.geometry, s.scale, points[:firstGroup], points[firstGroup:])), NewDirect(pairs), mass
+	hierarchy := NewHierarchy(s.geometry, s.scale, points[:firstGroup], points[firstGroup:])
+	for i := firstGroup; i < allPoints; i++ {
+		nearest := 0
+		for j := range firstGroup {
+			if s.geometry.Distance(points[i], points[j]) < s.geometry.Distance(points[i], points[nearest]) {
+				nearest = j
+			}
+		}
+		pairs.Weaken(i, nearest, 0.5)
+		hierarchy.Weaken(i, nearest, 0.5)
+	}
+	return hierarchy.NewField(), pairs.NewField(), mass
 }
 
 // checkClose holds the fast field to its stated error: 1e-3 in the root mean square, and 1e-4 in the energy.

@@ -16,6 +16,14 @@ type Field interface {
 	Sum(field, mass []float64)
 }
 
+// Layout is the geometry of some points, which any number of fields can share: a [*Pairs] or a [*Hierarchy].
+type Layout interface {
+	// Weaken multiplies the kernel between a point and one earlier point by a factor. A point has at most one such partner.
+	Weaken(point, earlier int, factor float64)
+	// NewField returns a field that is ready once it is tuned.
+	NewField() Field
+}
+
 // Flat is the field of a kernel that is 1 everywhere. It takes linear time.
 type Flat struct{}
 

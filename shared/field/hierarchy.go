@@ -17,6 +17,9 @@ type Hierarchy struct {
 	points int
 	// roots has a tree of clusters for each group of points.
 	roots []*cluster
+	// weakened and weakDistances have an entry for each point.
+	weakened      []weakening
+	weakDistances Distances
 }
 
 // span is a range of slots.
@@ -50,8 +53,21 @@ func NewHierarchy(geometry space.Geometry, unit float64, groups ...[]space.Point
 	}
 	h.pairUp(h.roots)
 	h.measure(h.roots)
+	h.weakened, h.weakDistances = make([]weakening, h.points), NewDistances(h.points)
 	return h
 }
+
+// NewField implements [Layout].
+func (h *Hierarchy) NewField() Field { return NewFast(h) }
+
+// Weaken implements [Layout].
+func (h *Hierarchy) Weaken(point, earlier int, factor float64) {
+	h.weakened[point] = weakening{earlier, float32(1 - factor)}
+	h.weakDistances[point] = float32(h.geometry.Distance(h.slots[point], h.slots[earlier]) / h.unit)
+}
+
+// HierarchyBytes estimates the memory of a hierarchy of count points on a sphere, which needs more than a plane.
+func HierarchyBytes(count int) int64 { return 2800 * int64(count) }
 
 func (h *Hierarchy) grow(points span) *cluster {
 	c := &cluster{points: points, skeleton: points}

@@ -104,7 +104,7 @@ func (c *Chain) Unbounded() bool { return !(c.energy < 1e14*float64(c.edges)) }
 // of the energy and the edges' rates, so a wild proposal could otherwise be accepted for its rounding error.
 func (c *Chain) canCompare(energy float64) bool {
 	meanRate := 1e3
-	if c.pairs == nil { // The flat field has double precision.
+	if c.layout == nil { // The flat field has double precision.
 		meanRate = 1e9
 	}
 	return max(c.energy, energy) < meanRate*float64(c.edges)

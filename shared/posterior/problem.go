@@ -5,8 +5,11 @@ import (
 	"github.com/graphex/graphex/shared/space"
 )
 
-// MaxPlaces is the most distinct locations that a fit takes: its time and memory grow as their square.
-const MaxPlaces = 20000
+// MaxPlaces is the most distinct locations that a fit takes.
+const MaxPlaces = 5_000_000
+
+// maxDirectPoints is about where the fast field overtakes the direct sum.
+const maxDirectPoints = 2500
 
 // Problem is a graph, its sites and the priors, laid out for sweeping. Any number of chains can share it.
 // Nodes are renumbered so that those at one place are consecutive. The field's points are the sites, then the places.
@@ -31,14 +34,26 @@ type Problem struct {
 	// Lengths are stored as multiples of unit, which keeps any unit of distance within single precision.
 	unit    float64
 	lengths field.Distances
-	// pairs is nil if distance plays no part.
-	pairs *field.Pairs
+	// layout is nil if distance plays no part.
+	layout field.Layout
 }
 
-// NewProblem takes time and memory quadratic in the number of places and sites, and otherwise linear.
+// NewProblem takes time and memory about linear in the graph.
 func NewProblem(graph Graph, sites []Site, priors Priors) *Problem {
+	places, _ := graph.Places()
+	return newProblem(graph, sites, priors, len(sites)+len(places) > maxDirectPoints)
+}
+
+func newProblem(graph Graph, sites []Site, priors Priors, fast bool) *Problem {
 	p := &Problem{priors: priors, selfLoops: graph.SelfLoops, sites: sites, edges: len(graph.Edges), unit: 1}
 	places, placeOf := graph.Places()
+	if fast {
+		var moved []int32
+		places, moved = arrange(places, func(place space.Point) space.Point { return place })
+		for i, place := range placeOf {
+			placeOf[i] = moved[place]
+		}
+	}
 	p.firstNode, p.original = groupBy(placeOf, len(places))
 	if typical := graph.TypicalDistance(); typical > 0 {
 		p.unit = typical
@@ -48,11 +63,23 @@ func NewProblem(graph Graph, sites []Site, priors Priors) *Problem {
 		p.priors.Gamma, p.priors.Scale = Fixed(1), Fixed(1)
 		return p
 	}
-	p.pairs = p.measurePairs(graph.Geometry, places)
+	p.layout = p.layOutPoints(graph.Geometry, places, fast)
 	return p
 }
 
-func (p *Problem) measurePairs(geometry space.Geometry, places []space.Point) *field.Pairs {
+// arrange puts items in the order that the fast field needs, and says where each went.
+func arrange[T any](items []T, location func(T) space.Point) (arranged []T, moved []int32) {
+	points, moved := make([]space.Point, len(items)), make([]int32, len(items))
+	for i, item := range items {
+		points[i] = location(item)
+	}
+	for to, from := range field.Arrange(points) {
+		arranged, moved[from] = append(arranged, items[from]), int32(to)
+	}
+	return arranged, moved
+}
+
+func (p *Problem) layOutPoints(geometry space.Geometry, places []space.Point, fast bool) (layout field.Layout) {
 	var points []space.Point
 	siteOf := map[space.Point]int{}
 	for k, site := range p.sites {
@@ -61,14 +88,18 @@ func (p *Problem) measurePairs(geometry space.Geometry, places []space.Point) *f
 			siteOf[source] = k
 		}
 	}
-	points = append(points, places...)
-	pairs := field.NewPairs(len(points), func(i, j int) float64 { return geometry.Distance(points[i], points[j]) / p.unit })
+	if fast {
+		layout = field.NewHierarchy(geometry, p.unit, points, places)
+	} else {
+		points = append(points, places...)
+		layout = field.NewPairs(len(points), func(i, j int) float64 { return geometry.Distance(points[i], points[j]) / p.unit })
+	}
 	for k, place := range places {
 		if site, ok := siteOf[place]; ok {
-			pairs.Weaken(len(p.sites)+k, site, p.sites[site].affinity())
+			layout.Weaken(len(p.sites)+k, site, p.sites[site].affinity())
 		}
 	}
-	return pairs
+	return layout
 }
 
 func (p *Problem) layOutEdges(graph Graph) {
@@ -116,14 +147,18 @@ func groupBy(keys []int32, groups int) (first, order []int32) {
 func (p *Problem) points() int { return len(p.sites) + len(p.firstNode) - 1 }
 
 func (p *Problem) newField() field.Field {
-	if p.pairs == nil {
+	if p.layout == nil {
 		return field.Flat{}
 	}
-	return field.NewDirect(p.pairs)
+	return p.layout.NewField()
 }
 
 // Memory estimates the bytes of a [Problem] and of each of its chains.
 func Memory(nodes, edges, places, sites int) (problem, chain int64) {
+	problem, chain = 32*int64(nodes+edges), 128*int64(nodes)+16*int64(edges)
+	if places+sites > maxDirectPoints {
+		return problem + field.HierarchyBytes(places+sites), chain
+	}
 	triangle := field.TriangleBytes(places + sites)
-	return triangle + 32*int64(nodes+edges), 2*triangle + 64*int64(nodes) + 16*int64(edges)
+	return problem + triangle, chain + 2*triangle
 }

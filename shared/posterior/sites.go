@@ -8,7 +8,7 @@ import (
 	"github.com/graphex/graphex/shared/space"
 )
 
-// MaxSites bounds the sites, whose cost in a sweep is quadratic.
+// MaxSites bounds the sites, which take quadratic time to choose.
 const MaxSites = 8192
 
 // Site is a point that stands for the unseen nodes near some seen ones.
@@ -65,6 +65,7 @@ func (g Graph) Sites(count int) []Site {
 			sites[k].Sources = c.points
 		}
 	}
+	sites, _ = arrange(sites, func(s Site) space.Point { return s.Centre })
 	return sites
 }
 

@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -194,11 +193,6 @@ func TestDegenerateGraphsGiveNumbers(t *testing.T) {
 
 func TestBadInputNamesItsCause(t *testing.T) {
 	good := files{"a b\nb c\n", "id,x\na,1\nb,2\nc,3\n"}
-	var edges, locations bytes.Buffer
-	for i := range 20001 {
-		fmt.Fprintf(&edges, "%d %d\n", i, (i+1)%20001)
-		fmt.Fprintf(&locations, "%d,%d\n", i, i)
-	}
 	for want, c := range map[string]struct {
 		files   files
 		options *pb.FitSpec
@@ -212,7 +206,6 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"--gamma needs locations": {files{edges: good.edges}, &pb.FitSpec{Gamma: proto.Float64(1)}},
 		"edges.txt":               {files{edges: "a a\nb b\n"}, &pb.FitSpec{}},
 		"--drop-unlocated":        {files{good.edges, "id,x\na,1\nb,2\n"}, &pb.FitSpec{}},
-		"at most 20000":           {files{edges.String(), "id,x\n" + locations.String()}, &pb.FitSpec{}},
 	} {
 		runner := new(jobtest.Runner)
 		if _, err := runner.Run(t.Context(), Kind{}, c.files.job(runner, c.options)); !fault.IsBadInput(err) || !strings.Contains(err.Error(), want) {
