@@ -1,18 +1,12 @@
 package fitted
 
 import (
-	"errors"
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/graphex/graphex/shared/model"
 	"github.com/graphex/graphex/shared/sampler"
 	"github.com/graphex/graphex/shared/space"
 )
-
-// ErrTooLarge says that a draw's graph would dwarf the observed one, as happens when the data say little.
-var ErrTooLarge = errors.New("the graph would be far larger than the observed one")
 
 // Replicator samples graphs from the posterior predictive law. They have self-loops only if the fit observed them.
 // It is safe for concurrent use.
@@ -60,12 +54,16 @@ func squaredChord(a, b *space.Point) float64 {
 // With observed locations each new node borrows a seen node's. Two that borrow from the same node are not linked:
 // their distance of 0 is an artefact, and without such pairs the law of distances is that of the seen nodes.
 func (r *Replicator) NewNodes(draw *Draw, seed uint64) (*sampler.Graph, error) {
-	design, err := r.design(draw)
-	if err != nil || design.Populate(seed, 1).Hits() > 1e5+100*float64(len(r.Graph.Edges)) {
+	// No fewer than the self-loops, which are sampled even if they are then dropped.
+	loops := floats.Sum(draw.Sizes) * min(2*draw.Measure.Laplace(1), draw.Measure.Mass()*(1-draw.Measure.Sigma)/draw.Measure.Tilt)
+	if !(loops < float64(r.edgeLimit())) {
 		return nil, ErrTooLarge
 	}
-	graph := design.Sample(seed)
-	return r.asObserved(graph, r.shares != nil), nil
+	design, err := r.design(draw)
+	if err != nil { // Its only refusals are of size.
+		return nil, ErrTooLarge
+	}
+	return r.sample(design, seed, r.shares != nil)
 }
 
 func (r *Replicator) design(draw *Draw) (*sampler.Design, error) {
@@ -97,30 +95,5 @@ func (r *Replicator) SameNodes(draw *Draw, seed uint64) (*sampler.Graph, error) 
 	if err != nil {
 		return nil, err
 	}
-	return r.asObserved(design.Sample(seed), false), nil
-}
-
-// asObserved drops the edges that the data could not have had, and the nodes that this leaves bare.
-func (r *Replicator) asObserved(graph *sampler.Graph, borrowed bool) *sampler.Graph {
-	graph.Edges = slices.DeleteFunc(graph.Edges, func(edge [2]int32) bool {
-		if edge[0] == edge[1] {
-			return !r.Graph.SelfLoops
-		}
-		return borrowed && graph.Nodes[edge[0]].Row == graph.Nodes[edge[1]].Row
-	})
-	number := make([]int32, len(graph.Nodes))
-	for _, edge := range graph.Edges {
-		number[edge[0]], number[edge[1]] = 1, 1
-	}
-	kept := graph.Nodes[:0]
-	for i, node := range graph.Nodes {
-		if number[i] == 1 {
-			number[i], kept = int32(len(kept)), append(kept, node)
-		}
-	}
-	for e, edge := range graph.Edges {
-		graph.Edges[e] = [2]int32{number[edge[0]], number[edge[1]]}
-	}
-	graph.Nodes = kept
-	return graph
+	return r.sample(design, seed, false)
 }
