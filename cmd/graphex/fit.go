@@ -33,8 +33,9 @@ given and the exit status is 3. Without --locations the non-spatial model is fit
 	priors := flags.StringArray("prior", nil, "`NAME=MEAN,SD` of a normal prior on log size, log(1-sigma), log tilt, log gamma or log scale")
 	chains := flags.Int32("chains", 4, "number of chains")
 	draws := flags.Int32("draws", 0, "keep exactly this many draws a chain (default: until converged)")
-	maxDraws := flags.Int32("max-draws", 20000, "give up on convergence at this many draws a chain")
+	maxDraws := flags.Int32("max-draws", 0, "give up on convergence at this many draws a chain (default 20000, or 200000 with --method finite)")
 	sites := flags.Int32("sites", 0, "number of sites that stand for the unseen nodes (default: from the data)")
+	readMethod := addMethodFlags(cmd, spec)
 	flags.StringSliceVar(&spec.Columns, "columns", nil, "the edge list's two id columns `A,B`, by name or number (default: detected)")
 	header := flags.Bool("header", false, "whether the edge list has a header (default: detected)")
 	flags.StringVar(&spec.IdColumn, "id-column", "", "the column of the locations that holds the ids (default: detected)")
@@ -50,6 +51,9 @@ given and the exit status is 3. Without --locations the non-spatial model is fit
 		spec.Chains, spec.Sites = ifGiven(cmd, "chains", chains), ifGiven(cmd, "sites", sites)
 		spec.Draws, spec.MaxDraws = ifGiven(cmd, "draws", draws), ifGiven(cmd, "max-draws", maxDraws)
 		spec.Header = ifGiven(cmd, "header", header)
+		if err := readMethod(); err != nil {
+			return nil, err
+		}
 		spec.Priors, err = parsePriors(*priors)
 		return &pb.JobSpec{Kind: &pb.JobSpec_Fit{Fit: spec}}, err
 	}, printFit)

@@ -17,7 +17,10 @@ func printFit(w io.Writer, _ *pb.JobSpec, job *pb.JobResult) error {
 	for _, note := range result.GetNotes() {
 		fmt.Fprintln(&text, note)
 	}
-	fmt.Fprintf(&text, "\n%s\nProbability that the graph is sparse (sigma ≥ 0): %.3f\n", estimatesTable(result), result.GetProbabilitySparse())
+	fmt.Fprintf(&text, "\n%s\n", estimatesTable(result))
+	if result.GetAtoms() == 0 { // The finite method assumes it.
+		fmt.Fprintf(&text, "Probability that the graph is sparse (sigma ≥ 0): %.3f\n", result.GetProbabilitySparse())
+	}
 	verdict := "Converged"
 	if !result.GetConverged() {
 		verdict = "NOT CONVERGED"

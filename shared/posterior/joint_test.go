@@ -133,7 +133,7 @@ func placeUnseen(random *rng.Stream, chain *Chain, atoms []atom) float64 {
 		if a.seen {
 			continue
 		}
-		affinity := chain.sites[a.site].affinity()
+		affinity := chain.sites[a.site].Affinity()
 		logWeight += 2 * (1 - affinity) * a.weight * (chain.Dust[a.site] + totalWeight(chain.Grains[a.site]))
 		rate := chain.kernel.sieve * a.weight
 		if !chain.selfLoops { // An unseen self-loop makes a grain too.

@@ -83,7 +83,7 @@ func (c *Chain) takeKernel(move kernelMove) {
 }
 
 func (c *Chain) kernelPrior(k space.Kernel) float64 {
-	return c.priors.Gamma.logDensity(k.Gamma) + c.priors.Scale.logDensity(k.Scale)
+	return c.priors.Gamma.LogDensity(k.Gamma) + c.priors.Scale.LogDensity(k.Scale)
 }
 
 // tune evaluates a kernel into t, and returns the energy between points.

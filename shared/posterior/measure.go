@@ -95,7 +95,7 @@ func (c *Chain) summariseKnownNodes() *knownNodes {
 func (c *Chain) sumAtSites(field, mass []float64) {
 	c.kernel.field.Sum(field, mass)
 	for k, site := range c.sites {
-		field[k] += site.affinity() * mass[k]
+		field[k] += site.Affinity() * mass[k]
 	}
 }
 
@@ -150,7 +150,7 @@ func (c *Chain) drawLayer(known *knownNodes, l *layer, dustField []float64) (log
 func (c *Chain) layerImportance(known *knownNodes, l *layer) float64 {
 	sigma, tilt, size := l.measure.Sigma, l.measure.Tilt, floats.Sum(l.sizes)
 	logNorm, _ := math.Lgamma(1 - sigma)
-	return c.priors.Sigma.logDensity(1-sigma) + c.priors.Tilt.logDensity(tilt) + c.priors.Size.logDensity(size) -
+	return c.priors.Sigma.LogDensity(1-sigma) + c.priors.Tilt.LogDensity(tilt) + c.priors.Size.LogDensity(size) -
 		c.concentration*float64(len(c.sites))*math.Log(size) -
 		sigma*known.logWeight - tilt*known.weight - known.count*logNorm - floats.Dot(l.dust, l.field)
 }

@@ -11,8 +11,8 @@ func Fixed(value float64) Prior { return Prior{Mean: math.Log(value)} }
 // Free reports whether the quantity is estimated.
 func (p Prior) Free() bool { return p.SD > 0 }
 
-// logDensity is that of the logarithm of value, up to a constant.
-func (p Prior) logDensity(value float64) float64 {
+// LogDensity is that of the logarithm of value, up to a constant.
+func (p Prior) LogDensity(value float64) float64 {
 	if !p.Free() {
 		return 0
 	}

@@ -96,7 +96,7 @@ func (p *Problem) layOutPoints(geometry space.Geometry, places []space.Point, fa
 	}
 	for k, place := range places {
 		if site, ok := siteOf[place]; ok {
-			layout.Weaken(len(p.sites)+k, site, p.sites[site].affinity())
+			layout.Weaken(len(p.sites)+k, site, p.sites[site].Affinity())
 		}
 	}
 	return layout

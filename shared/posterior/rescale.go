@@ -34,8 +34,8 @@ func (s *State) rescale(factor float64) {
 // as before, which leaves the priors and the split between dust and grains.
 func (c *Chain) rescalingRatio(factor, newSieve float64) float64 {
 	size, tilt := c.Size(), c.Measure.Tilt
-	logRatio := c.priors.Size.logDensity(size*math.Pow(factor, c.Measure.Sigma)) - c.priors.Size.logDensity(size) +
-		c.priors.Tilt.logDensity(tilt/factor) - c.priors.Tilt.logDensity(tilt) -
+	logRatio := c.priors.Size.LogDensity(size*math.Pow(factor, c.Measure.Sigma)) - c.priors.Size.LogDensity(size) +
+		c.priors.Tilt.LogDensity(tilt/factor) - c.priors.Tilt.LogDensity(tilt) -
 		(newSieve*factor-c.kernel.sieve)*floats.Sum(c.Dust)
 	for site, grains := range c.Grains {
 		for _, grain := range grains {

@@ -20,10 +20,10 @@ type Site struct {
 	Sources []space.Point
 }
 
-// affinity scales the kernel from a site to itself and to its sources. A node is evidence of unseen ones in its
+// Affinity scales the kernel from a site to itself and to its sources. A node is evidence of unseen ones in its
 // region, not on its very spot, so its own share of the site is left out as in a jackknife. Otherwise thinly filled
 // sites would flatten the estimated kernel. Where seen nodes coincide, unseen ones do too.
-func (s Site) affinity() float64 {
+func (s Site) Affinity() float64 {
 	if len(s.Sources) == 0 {
 		return 1
 	}

@@ -27,7 +27,7 @@ func totalWeight(grains []Grain) (sum float64) {
 // in which w² stands for exp(w²) - 1.
 func (p *Problem) grainIntensity(site int, weight, sieve float64) (exact, proposed float64) {
 	weight = max(weight, 1e-100)
-	sifted, affinity := -math.Expm1(-sieve*weight)/weight, p.sites[site].affinity()
+	sifted, affinity := -math.Expm1(-sieve*weight)/weight, p.sites[site].Affinity()
 	if p.selfLoops { // The energy holds only the affinity's share of a grain's self-loop.
 		return sifted * math.Exp((affinity-1)*weight*weight), sifted
 	}
@@ -36,7 +36,7 @@ func (p *Problem) grainIntensity(site int, weight, sieve float64) (exact, propos
 
 // moveGrains proposes a site's grains afresh, as if they did not feel each other, and returns the site's mass.
 func (c *Chain) moveGrains(site int, field float64) float64 {
-	proposal, ok := c.proposeGrains(site, c.Measure.Tilt+2*(field+c.sites[site].affinity()*c.Dust[site]))
+	proposal, ok := c.proposeGrains(site, c.Measure.Tilt+2*(field+c.sites[site].Affinity()*c.Dust[site]))
 	if ok && c.accept(c.grainsImportance(site, proposal)-c.grainsImportance(site, c.Grains[site])) {
 		c.Grains[site] = proposal
 	}
@@ -53,7 +53,7 @@ func (c *Chain) proposeGrains(site int, tilt float64) (grains []Grain, ok bool) 
 	// As 1 - exp(-sieve·w) = ∫ w·exp(-sw) ds up to the sieve, a grain is a gamma variate of rate tilt + s.
 	sigma, span := c.Measure.Sigma, math.Log1p(c.kernel.sieve/tilt)
 	size, growth := c.Sizes[site]*math.Pow(tilt, sigma), math.Expm1(sigma*span)
-	sifted, looped := size*growth/sigma, c.sites[site].affinity()*size*(1-sigma)/(tilt*tilt)
+	sifted, looped := size*growth/sigma, c.sites[site].Affinity()*size*(1-sigma)/(tilt*tilt)
 	if c.selfLoops {
 		looped = 0
 	}
@@ -72,7 +72,7 @@ func (c *Chain) proposeGrains(site int, tilt float64) (grains []Grain, ok bool) 
 // grainsImportance is the log ratio of the grains' conditional density to their proposal's.
 func (c *Chain) grainsImportance(site int, grains []Grain) float64 {
 	total := totalWeight(grains)
-	importance := -c.sites[site].affinity() * total * total
+	importance := -c.sites[site].Affinity() * total * total
 	for _, grain := range grains {
 		exact, proposed := c.grainIntensity(site, grain.Weight, c.kernel.sieve)
 		importance += math.Log(exact / proposed)

@@ -60,7 +60,7 @@ func (c *Chain) gatherMass(weights []float64) {
 func (c *Chain) localEnergy(weights []float64) float64 {
 	energy := 0.0
 	for k, site := range c.sites {
-		energy += site.affinity() * c.mass[k] * c.mass[k]
+		energy += site.Affinity() * c.mass[k] * c.mass[k]
 	}
 	if c.selfLoops {
 		energy += floats.Dot(weights, weights)

@@ -21,6 +21,112 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Method is an algorithm that samples the posterior.
+type Method int32
+
+const (
+	// The same as METHOD_COLLAPSED.
+	Method_METHOD_UNSPECIFIED Method = 0
+	// Collapses the unseen nodes.
+	Method_METHOD_COLLAPSED Method = 1
+	// The thesis's approximation by a fixed number of atoms, for sigma between 0 and 1. A slow cross-check.
+	Method_METHOD_FINITE Method = 2
+)
+
+// Enum value maps for Method.
+var (
+	Method_name = map[int32]string{
+		0: "METHOD_UNSPECIFIED",
+		1: "METHOD_COLLAPSED",
+		2: "METHOD_FINITE",
+	}
+	Method_value = map[string]int32{
+		"METHOD_UNSPECIFIED": 0,
+		"METHOD_COLLAPSED":   1,
+		"METHOD_FINITE":      2,
+	}
+)
+
+func (x Method) Enum() *Method {
+	p := new(Method)
+	*p = x
+	return p
+}
+
+func (x Method) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Method) Descriptor() protoreflect.EnumDescriptor {
+	return file_graphex_v1_fit_proto_enumTypes[0].Descriptor()
+}
+
+func (Method) Type() protoreflect.EnumType {
+	return &file_graphex_v1_fit_proto_enumTypes[0]
+}
+
+func (x Method) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Method.Descriptor instead.
+func (Method) EnumDescriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{0}
+}
+
+// Update is a way to move the finite method's weights.
+type Update int32
+
+const (
+	// The same as UPDATE_GIBBS.
+	Update_UPDATE_UNSPECIFIED Update = 0
+	// Each in turn, from its conditional law.
+	Update_UPDATE_GIBBS Update = 1
+	// All at once, by Hamiltonian Monte Carlo.
+	Update_UPDATE_HMC Update = 2
+)
+
+// Enum value maps for Update.
+var (
+	Update_name = map[int32]string{
+		0: "UPDATE_UNSPECIFIED",
+		1: "UPDATE_GIBBS",
+		2: "UPDATE_HMC",
+	}
+	Update_value = map[string]int32{
+		"UPDATE_UNSPECIFIED": 0,
+		"UPDATE_GIBBS":       1,
+		"UPDATE_HMC":         2,
+	}
+)
+
+func (x Update) Enum() *Update {
+	p := new(Update)
+	*p = x
+	return p
+}
+
+func (x Update) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Update) Descriptor() protoreflect.EnumDescriptor {
+	return file_graphex_v1_fit_proto_enumTypes[1].Descriptor()
+}
+
+func (Update) Type() protoreflect.EnumType {
+	return &file_graphex_v1_fit_proto_enumTypes[1]
+}
+
+func (x Update) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Update.Descriptor instead.
+func (Update) EnumDescriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{1}
+}
+
 // FitSpec asks for the posterior of the model given an observed graph.
 type FitSpec struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -40,7 +146,7 @@ type FitSpec struct {
 	Chains *int32 `protobuf:"varint,7,opt,name=chains,proto3,oneof" json:"chains,omitempty"`
 	// Keeps exactly this many draws a chain. If unset, chains run until they converge.
 	Draws *int32 `protobuf:"varint,8,opt,name=draws,proto3,oneof" json:"draws,omitempty"`
-	// Most draws a chain when draws is unset; 20,000 if unset.
+	// Most draws a chain when draws is unset; 20,000 if unset, or 200,000 with the finite method.
 	MaxDraws *int32 `protobuf:"varint,9,opt,name=max_draws,json=maxDraws,proto3,oneof" json:"max_draws,omitempty"`
 	// Number of sites that stand for the unseen nodes; chosen from the data if unset.
 	Sites *int32 `protobuf:"varint,10,opt,name=sites,proto3,oneof" json:"sites,omitempty"`
@@ -54,6 +160,12 @@ type FitSpec struct {
 	Where []string `protobuf:"bytes,14,rep,name=where,proto3" json:"where,omitempty"`
 	// Drops the nodes that have no location, which otherwise are an error.
 	DropUnlocated bool `protobuf:"varint,15,opt,name=drop_unlocated,json=dropUnlocated,proto3" json:"drop_unlocated,omitempty"`
+	// The algorithm.
+	Method Method `protobuf:"varint,40,opt,name=method,proto3,enum=graphex.v1.Method" json:"method,omitempty"`
+	// Number of atoms of the finite method, the thesis's L. It exceeds the number of nodes, and is five times that if unset.
+	Atoms *int32 `protobuf:"varint,41,opt,name=atoms,proto3,oneof" json:"atoms,omitempty"`
+	// How the finite method updates the weights.
+	Update        Update `protobuf:"varint,42,opt,name=update,proto3,enum=graphex.v1.Update" json:"update,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -191,6 +303,27 @@ func (x *FitSpec) GetDropUnlocated() bool {
 		return x.DropUnlocated
 	}
 	return false
+}
+
+func (x *FitSpec) GetMethod() Method {
+	if x != nil {
+		return x.Method
+	}
+	return Method_METHOD_UNSPECIFIED
+}
+
+func (x *FitSpec) GetAtoms() int32 {
+	if x != nil && x.Atoms != nil {
+		return *x.Atoms
+	}
+	return 0
+}
+
+func (x *FitSpec) GetUpdate() Update {
+	if x != nil {
+		return x.Update
+	}
+	return Update_UPDATE_UNSPECIFIED
 }
 
 // Prior is a normal density for a logarithm.
@@ -360,7 +493,9 @@ type FitResult struct {
 	// Sweeps of each chain that were discarded.
 	Warmup int32 `protobuf:"varint,13,opt,name=warmup,proto3" json:"warmup,omitempty"`
 	// Draws kept of each chain.
-	Draws         int32 `protobuf:"varint,14,opt,name=draws,proto3" json:"draws,omitempty"`
+	Draws int32 `protobuf:"varint,14,opt,name=draws,proto3" json:"draws,omitempty"`
+	// Number of atoms of the finite method; 0 with the collapsed one.
+	Atoms         int32 `protobuf:"varint,40,opt,name=atoms,proto3" json:"atoms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -489,6 +624,13 @@ func (x *FitResult) GetWarmup() int32 {
 func (x *FitResult) GetDraws() int32 {
 	if x != nil {
 		return x.Draws
+	}
+	return 0
+}
+
+func (x *FitResult) GetAtoms() int32 {
+	if x != nil {
+		return x.Atoms
 	}
 	return 0
 }
@@ -834,7 +976,7 @@ var File_graphex_v1_fit_proto protoreflect.FileDescriptor
 const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\n" +
 	"\x14graphex/v1/fit.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\"\xb6\x04\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\"\xb3\x05\n" +
 	"\aFitSpec\x12'\n" +
 	"\x05edges\x18\x01 \x01(\v2\x11.graphex.v1.InputR\x05edges\x12/\n" +
 	"\tlocations\x18\x02 \x01(\v2\x11.graphex.v1.InputR\tlocations\x12\x19\n" +
@@ -852,7 +994,10 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x06header\x18\f \x01(\bH\x06R\x06header\x88\x01\x01\x12\x1b\n" +
 	"\tid_column\x18\r \x01(\tR\bidColumn\x12\x14\n" +
 	"\x05where\x18\x0e \x03(\tR\x05where\x12%\n" +
-	"\x0edrop_unlocated\x18\x0f \x01(\bR\rdropUnlocatedB\b\n" +
+	"\x0edrop_unlocated\x18\x0f \x01(\bR\rdropUnlocated\x12*\n" +
+	"\x06method\x18( \x01(\x0e2\x12.graphex.v1.MethodR\x06method\x12\x19\n" +
+	"\x05atoms\x18) \x01(\x05H\aR\x05atoms\x88\x01\x01\x12*\n" +
+	"\x06update\x18* \x01(\x0e2\x12.graphex.v1.UpdateR\x06updateB\b\n" +
 	"\x06_gammaB\b\n" +
 	"\x06_scaleB\t\n" +
 	"\a_chainsB\b\n" +
@@ -860,7 +1005,8 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\n" +
 	"_max_drawsB\b\n" +
 	"\x06_sitesB\t\n" +
-	"\a_header\"+\n" +
+	"\a_headerB\b\n" +
+	"\x06_atoms\"+\n" +
 	"\x05Prior\x12\x12\n" +
 	"\x04mean\x18\x01 \x01(\x01R\x04mean\x12\x0e\n" +
 	"\x02sd\x18\x02 \x01(\x01R\x02sd\"\xd1\x01\n" +
@@ -869,7 +1015,7 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x05sigma\x18\x02 \x01(\v2\x11.graphex.v1.PriorR\x05sigma\x12%\n" +
 	"\x04tilt\x18\x03 \x01(\v2\x11.graphex.v1.PriorR\x04tilt\x12'\n" +
 	"\x05gamma\x18\x04 \x01(\v2\x11.graphex.v1.PriorR\x05gamma\x12'\n" +
-	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xb9\x04\n" +
+	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xcf\x04\n" +
 	"\tFitResult\x12\x1c\n" +
 	"\tconverged\x18\x01 \x01(\bR\tconverged\x12\x18\n" +
 	"\areasons\x18\x02 \x03(\tR\areasons\x125\n" +
@@ -887,7 +1033,8 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x05sites\x18\v \x01(\x05R\x05sites\x12\x16\n" +
 	"\x06chains\x18\f \x01(\x05R\x06chains\x12\x16\n" +
 	"\x06warmup\x18\r \x01(\x05R\x06warmup\x12\x14\n" +
-	"\x05draws\x18\x0e \x01(\x05R\x05draws\x1a8\n" +
+	"\x05draws\x18\x0e \x01(\x05R\x05draws\x12\x14\n" +
+	"\x05atoms\x18( \x01(\x05R\x05atoms\x1a8\n" +
 	"\n" +
 	"FixedEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -922,7 +1069,16 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\rdropped_edges\x18\n" +
 	" \x01(\x03R\fdroppedEdges\x12%\n" +
 	"\x0eisolated_nodes\x18\v \x01(\x03R\risolatedNodes\x12\x18\n" +
-	"\asummary\x18\f \x01(\tR\asummaryB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
+	"\asummary\x18\f \x01(\tR\asummary*I\n" +
+	"\x06Method\x12\x16\n" +
+	"\x12METHOD_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10METHOD_COLLAPSED\x10\x01\x12\x11\n" +
+	"\rMETHOD_FINITE\x10\x02*B\n" +
+	"\x06Update\x12\x16\n" +
+	"\x12UPDATE_UNSPECIFIED\x10\x00\x12\x10\n" +
+	"\fUPDATE_GIBBS\x10\x01\x12\x0e\n" +
+	"\n" +
+	"UPDATE_HMC\x10\x02B=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
 
 var (
 	file_graphex_v1_fit_proto_rawDescOnce sync.Once
@@ -936,42 +1092,47 @@ func file_graphex_v1_fit_proto_rawDescGZIP() []byte {
 	return file_graphex_v1_fit_proto_rawDescData
 }
 
+var file_graphex_v1_fit_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_graphex_v1_fit_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_graphex_v1_fit_proto_goTypes = []any{
-	(*FitSpec)(nil),   // 0: graphex.v1.FitSpec
-	(*Prior)(nil),     // 1: graphex.v1.Prior
-	(*Priors)(nil),    // 2: graphex.v1.Priors
-	(*FitResult)(nil), // 3: graphex.v1.FitResult
-	(*Estimates)(nil), // 4: graphex.v1.Estimates
-	(*Estimate)(nil),  // 5: graphex.v1.Estimate
-	(*FitData)(nil),   // 6: graphex.v1.FitData
-	nil,               // 7: graphex.v1.FitResult.FixedEntry
-	(*Input)(nil),     // 8: graphex.v1.Input
+	(Method)(0),       // 0: graphex.v1.Method
+	(Update)(0),       // 1: graphex.v1.Update
+	(*FitSpec)(nil),   // 2: graphex.v1.FitSpec
+	(*Prior)(nil),     // 3: graphex.v1.Prior
+	(*Priors)(nil),    // 4: graphex.v1.Priors
+	(*FitResult)(nil), // 5: graphex.v1.FitResult
+	(*Estimates)(nil), // 6: graphex.v1.Estimates
+	(*Estimate)(nil),  // 7: graphex.v1.Estimate
+	(*FitData)(nil),   // 8: graphex.v1.FitData
+	nil,               // 9: graphex.v1.FitResult.FixedEntry
+	(*Input)(nil),     // 10: graphex.v1.Input
 }
 var file_graphex_v1_fit_proto_depIdxs = []int32{
-	8,  // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
-	8,  // 1: graphex.v1.FitSpec.locations:type_name -> graphex.v1.Input
-	2,  // 2: graphex.v1.FitSpec.priors:type_name -> graphex.v1.Priors
-	1,  // 3: graphex.v1.Priors.size:type_name -> graphex.v1.Prior
-	1,  // 4: graphex.v1.Priors.sigma:type_name -> graphex.v1.Prior
-	1,  // 5: graphex.v1.Priors.tilt:type_name -> graphex.v1.Prior
-	1,  // 6: graphex.v1.Priors.gamma:type_name -> graphex.v1.Prior
-	1,  // 7: graphex.v1.Priors.scale:type_name -> graphex.v1.Prior
-	4,  // 8: graphex.v1.FitResult.parameters:type_name -> graphex.v1.Estimates
-	7,  // 9: graphex.v1.FitResult.fixed:type_name -> graphex.v1.FitResult.FixedEntry
-	5,  // 10: graphex.v1.FitResult.log_likelihood:type_name -> graphex.v1.Estimate
-	2,  // 11: graphex.v1.FitResult.priors:type_name -> graphex.v1.Priors
-	6,  // 12: graphex.v1.FitResult.data:type_name -> graphex.v1.FitData
-	5,  // 13: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
-	5,  // 14: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
-	5,  // 15: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
-	5,  // 16: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
-	5,  // 17: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	10, // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
+	10, // 1: graphex.v1.FitSpec.locations:type_name -> graphex.v1.Input
+	4,  // 2: graphex.v1.FitSpec.priors:type_name -> graphex.v1.Priors
+	0,  // 3: graphex.v1.FitSpec.method:type_name -> graphex.v1.Method
+	1,  // 4: graphex.v1.FitSpec.update:type_name -> graphex.v1.Update
+	3,  // 5: graphex.v1.Priors.size:type_name -> graphex.v1.Prior
+	3,  // 6: graphex.v1.Priors.sigma:type_name -> graphex.v1.Prior
+	3,  // 7: graphex.v1.Priors.tilt:type_name -> graphex.v1.Prior
+	3,  // 8: graphex.v1.Priors.gamma:type_name -> graphex.v1.Prior
+	3,  // 9: graphex.v1.Priors.scale:type_name -> graphex.v1.Prior
+	6,  // 10: graphex.v1.FitResult.parameters:type_name -> graphex.v1.Estimates
+	9,  // 11: graphex.v1.FitResult.fixed:type_name -> graphex.v1.FitResult.FixedEntry
+	7,  // 12: graphex.v1.FitResult.log_likelihood:type_name -> graphex.v1.Estimate
+	4,  // 13: graphex.v1.FitResult.priors:type_name -> graphex.v1.Priors
+	8,  // 14: graphex.v1.FitResult.data:type_name -> graphex.v1.FitData
+	7,  // 15: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
+	7,  // 16: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
+	7,  // 17: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
+	7,  // 18: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
+	7,  // 19: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_fit_proto_init() }
@@ -986,13 +1147,14 @@ func file_graphex_v1_fit_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphex_v1_fit_proto_rawDesc), len(file_graphex_v1_fit_proto_rawDesc)),
-			NumEnums:      0,
+			NumEnums:      2,
 			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_graphex_v1_fit_proto_goTypes,
 		DependencyIndexes: file_graphex_v1_fit_proto_depIdxs,
+		EnumInfos:         file_graphex_v1_fit_proto_enumTypes,
 		MessageInfos:      file_graphex_v1_fit_proto_msgTypes,
 	}.Build()
 	File_graphex_v1_fit_proto = out.File

@@ -7,7 +7,6 @@ import (
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/job"
-	"github.com/graphex/graphex/shared/posterior"
 	"github.com/graphex/graphex/shared/rng"
 	"github.com/graphex/graphex/shared/sketch"
 )
@@ -21,7 +20,7 @@ func runChain(ctx context.Context, seed uint64, plan *pb.FitPlan, env job.Env) (
 	warmup := int(plan.GetResult().GetWarmup())
 	first, last := r.firstSweep, warmup+int(plan.GetResult().GetDraws())
 	for r.sweeps() < last {
-		if err := r.sweep(r.chain.WarmUps < warmup); err != nil {
+		if err := r.sweep(r.chain.state().warmUps() < warmup); err != nil {
 			return nil, err
 		}
 		env.Progress(float64(r.sweeps()-first) / float64(last-first))
@@ -35,7 +34,7 @@ func runChain(ctx context.Context, seed uint64, plan *pb.FitPlan, env job.Env) (
 // runner is a live chain with its record.
 type runner struct {
 	record
-	chain      *posterior.Chain
+	chain      markovChain
 	parameters []Parameter
 	nodes      int64
 	// firstSweep is where the task began, before any interruption.
@@ -48,32 +47,32 @@ func openChain(ctx context.Context, seed uint64, plan *pb.FitPlan, env job.Env) 
 		if err := load(ctx, env, plan.GetProblem(), &p); err != nil {
 			return nil, err
 		}
-		return posterior.NewProblem(p.Graph, p.Sites, p.Priors), nil
+		return p.method(), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	problem, _ := shared.(*posterior.Problem)
+	method, _ := shared.(method)
 	r := &runner{parameters: estimated(plan.GetResult()), nodes: plan.GetResult().GetData().GetNodes()}
 	switch {
 	case env.Restored() != nil:
 		err = decode(bytes.NewReader(env.Restored()), append(r.parts(), &r.firstSweep)...)
 	case plan.GetChains() != nil:
 		err = load(ctx, env, plan.GetChains()[0], r.parts()...)
-		r.firstSweep = r.state.WarmUps + r.draws
+		r.firstSweep = r.state.warmUps() + r.draws
 	default:
 		r.traces = make([][]float64, len(r.parameters)+1)
-		r.chain = problem.Start(rng.New(seed, uint64(plan.GetChain())))
+		r.chain = method.start(rng.New(seed, uint64(plan.GetChain())))
 		return r, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.chain = problem.Resume(r.state)
+	r.chain = method.resume(r.state)
 	return r, nil
 }
 
-func (r *runner) sweeps() int { return r.chain.WarmUps + r.draws }
+func (r *runner) sweeps() int { return r.chain.state().warmUps() + r.draws }
 
 func (r *runner) sweep(warmingUp bool) error {
 	if warmingUp {
@@ -102,15 +101,16 @@ func (r *runner) keepWeights() {
 }
 
 func (r *runner) trace() {
+	state := r.chain.Parameters()
 	for k, p := range r.parameters {
-		r.traces[k] = append(r.traces[k], p.value(r.chain))
+		r.traces[k] = append(r.traces[k], p.value(state))
 	}
 	last := len(r.parameters)
 	r.traces[last] = append(r.traces[last], r.chain.LogLikelihood())
 }
 
 func (r *runner) snapshot() []any {
-	r.state = r.chain.State
+	r.state = r.chain.state()
 	return r.parts()
 }
 

@@ -12,16 +12,16 @@ import (
 type Parameter struct {
 	Name  string
 	prior func(*posterior.Priors) *posterior.Prior
-	value func(*posterior.Chain) float64
+	value func(*posterior.State) float64
 }
 
 // Parameters are those that a fit can estimate, in the order of its output.
 var Parameters = []Parameter{
-	{"size", func(p *posterior.Priors) *posterior.Prior { return &p.Size }, (*posterior.Chain).Size},
-	{"sigma", func(p *posterior.Priors) *posterior.Prior { return &p.Sigma }, func(c *posterior.Chain) float64 { return c.Measure.Sigma }},
-	{"tilt", func(p *posterior.Priors) *posterior.Prior { return &p.Tilt }, func(c *posterior.Chain) float64 { return c.Measure.Tilt }},
-	{"gamma", func(p *posterior.Priors) *posterior.Prior { return &p.Gamma }, func(c *posterior.Chain) float64 { return c.Kernel.Gamma }},
-	{"scale", func(p *posterior.Priors) *posterior.Prior { return &p.Scale }, func(c *posterior.Chain) float64 { return c.Kernel.Scale }},
+	{"size", func(p *posterior.Priors) *posterior.Prior { return &p.Size }, (*posterior.State).Size},
+	{"sigma", func(p *posterior.Priors) *posterior.Prior { return &p.Sigma }, func(s *posterior.State) float64 { return s.Measure.Sigma }},
+	{"tilt", func(p *posterior.Priors) *posterior.Prior { return &p.Tilt }, func(s *posterior.State) float64 { return s.Measure.Tilt }},
+	{"gamma", func(p *posterior.Priors) *posterior.Prior { return &p.Gamma }, func(s *posterior.State) float64 { return s.Kernel.Gamma }},
+	{"scale", func(p *posterior.Priors) *posterior.Prior { return &p.Scale }, func(s *posterior.State) float64 { return s.Kernel.Scale }},
 }
 
 // Prior returns the parameter's entry, or nil.

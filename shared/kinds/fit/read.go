@@ -43,7 +43,10 @@ func read(ctx context.Context, spec *pb.FitSpec, store blob.Store) (*pb.FitPlan,
 	if !result.GetSpatial() {
 		graph.Locations, result.Notes = nil, []string{whyNotSpatial(spec)}
 	}
-	p := problem{observed.IDs, graph, graph.Sites(int(spec.GetSites())), choosePriors(spec, graph, result)}
+	p := problem{IDs: observed.IDs, Graph: graph, Sites: graph.Sites(int(spec.GetSites())), Priors: choosePriors(spec, graph, result)}
+	if p.Finite, err = chooseFinite(spec, result); err != nil {
+		return nil, err
+	}
 	result.Sites = int32(len(p.Sites))
 	if len(p.Sites) == posterior.MaxSites && len(places) > posterior.MaxSites {
 		result.Notes = append(result.Notes, "Edges are short beside the spacing of nodes, and sites are at their limit, so gamma and scale may be overestimated.")

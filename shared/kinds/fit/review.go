@@ -30,6 +30,7 @@ func review(ctx context.Context, spec *pb.FitSpec, plan *pb.FitPlan, store blob.
 	if planSweeps(spec, result, summarise(result, quantities)) {
 		return plan, nil
 	}
+	noteTruncation(result)
 	if !result.GetConverged() {
 		result.Reasons = append(result.Reasons, remedy(spec))
 	}

@@ -22,7 +22,11 @@ func chains(spec *pb.FitSpec) int32 { return cmp.Or(spec.GetChains(), defaultCha
 
 // drawLimit is the most draws that a chain may keep.
 func drawLimit(spec *pb.FitSpec) int32 {
-	return cmp.Or(spec.GetDraws(), spec.GetMaxDraws(), defaultMaxDraws)
+	limit := int32(defaultMaxDraws)
+	if spec.GetMethod() == pb.Method_METHOD_FINITE {
+		limit = finiteMaxDraws
+	}
+	return cmp.Or(spec.GetDraws(), spec.GetMaxDraws(), limit)
 }
 
 // likelyDraws serves progress bars.

@@ -5,7 +5,6 @@ import (
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/job"
-	"github.com/graphex/graphex/shared/posterior"
 )
 
 // Work is counted in sweeps. The sizes below are rough bytes.
@@ -30,14 +29,13 @@ func readStage(spec *pb.FitSpec) *job.Stage {
 // runStage takes the chains from the sweeps of one plan to those of the next.
 func runStage(spec *pb.FitSpec, done, plan *pb.FitPlan) *job.Stage {
 	plan.Step = pb.FitStep_FIT_STEP_RUN
-	result, data := plan.GetResult(), plan.GetResult().GetData()
+	result := plan.GetResult()
 	stage := newStage(spec, plan)
 	sweeps := result.GetWarmup() + result.GetDraws()
 	if plan.GetChains() != nil {
 		sweeps -= done.GetResult().GetWarmup() + done.GetResult().GetDraws()
 	}
-	problemMemory, chainMemory := posterior.Memory(
-		int(data.GetNodes()), int(data.GetEdges()), int(data.GetPlaces()), int(result.GetSites()))
+	problemMemory, chainMemory := methodMemory(result)
 	for chain := range result.GetChains() {
 		own := proto.CloneOf(plan)
 		own.Chain = chain

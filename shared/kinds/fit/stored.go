@@ -9,6 +9,7 @@ import (
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/blob"
 	"github.com/graphex/graphex/shared/fault"
+	"github.com/graphex/graphex/shared/finite"
 	"github.com/graphex/graphex/shared/posterior"
 	"github.com/graphex/graphex/shared/sketch"
 )
@@ -22,6 +23,8 @@ type problem struct {
 	Graph  posterior.Graph
 	Sites  []posterior.Site
 	Priors posterior.Priors
+	// Finite is nil with the collapsed method.
+	Finite *finite.Options
 }
 
 // record is a chain and what it has drawn. A checkpoint and a task's output are both one.
@@ -32,7 +35,7 @@ type record struct {
 	draws  int
 	// weights follow the order of the graph's nodes.
 	weights []sketch.Sketch
-	state   posterior.State
+	state   chainState
 }
 
 // parts puts the traces first, so that a review need decode no further.

@@ -16,7 +16,7 @@ const (
 
 // Validate implements [job.Kind].
 func (Kind) Validate(job *pb.JobSpec) error {
-	for _, check := range []func(*pb.FitSpec) error{checkInputs, checkCounts, checkKernel, checkPriors} {
+	for _, check := range []func(*pb.FitSpec) error{checkInputs, checkCounts, checkKernel, checkPriors, checkMethod} {
 		if err := check(job.GetFit()); err != nil {
 			return err
 		}
