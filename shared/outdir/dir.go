@@ -50,12 +50,17 @@ type Dir struct {
 	// inputs are the files that the job reads, which must survive it.
 	inputs []os.FileInfo
 	staged map[string]*stagedFile
+	// checksums spare a second reading of a large file.
+	checksums map[string]checksum
 }
 
 // Open locks a directory, creating it if need be.
 func Open(root string) (_ *Dir, err error) {
 	_, missing := os.Stat(root)
-	d := &Dir{root: root, created: missing != nil, staged: map[string]*stagedFile{}}
+	d := &Dir{root: root, created: missing != nil, staged: map[string]*stagedFile{}, checksums: map[string]checksum{}}
+	if err := d.checkHiddenDir(); err != nil {
+		return nil, err
+	}
 	if err = os.MkdirAll(root, 0o777); err == nil {
 		d.lock, err = durable.LockDir(d.path(hiddenDir))
 	}
@@ -100,14 +105,14 @@ func (d *Dir) Holds(spec *pb.JobSpec) bool {
 
 // Claim makes the directory a job's, which will write the named files. It draws a seed if there is none.
 func (d *Dir) Claim(spec *pb.JobSpec, names []string, overwrite bool) error {
+	if err := d.checkReplaceable(names); err != nil {
+		return err
+	}
 	current := cmp.Or(d.pending, d.finished)
 	own := func(m *pb.Manifest) bool { return m != nil && job.Same(spec, m.GetSpec()) }
 	if current != nil && !own(current) && !overwrite {
 		return fault.BadInput("%s holds the work of another job (its specification, seed or inputs differ): "+
 			"choose another --out, or add --overwrite", d.root)
-	}
-	if err := d.checkReplaceable(names); err != nil {
-		return err
 	}
 	if own(d.pending) {
 		return nil

@@ -23,8 +23,15 @@ func (d *Dir) Install(ctx context.Context, done *pb.Job, fetch Fetch) error {
 		if err := d.Stage(ctx, file, fetch); err != nil {
 			return err
 		}
+		sum, err := crcOf(d.staged[file.GetName()].Name())
+		if err != nil {
+			return err
+		}
 		names = append(names, file.GetName())
-		manifest.Files = append(manifest.Files, &pb.WrittenFile{Name: file.GetName(), Size: sizeOf(file.GetParts())})
+		manifest.Files = append(manifest.Files, &pb.WrittenFile{Name: file.GetName(), Size: sizeOf(file.GetParts()), Crc32C: sum})
+	}
+	if _, err := readManifest(d.path(resultFile)); err != nil { // A stranger's may have appeared during the job.
+		return err
 	}
 	if err := d.checkReplaceable(names); err != nil {
 		return err

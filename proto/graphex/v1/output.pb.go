@@ -119,7 +119,9 @@ type WrittenFile struct {
 	// Its name.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Its length in bytes.
-	Size          int64 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	Size int64 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	// The CRC-32C of its bytes, by which a file that has been edited since is told apart and spared.
+	Crc32C        uint32 `protobuf:"varint,3,opt,name=crc32c,proto3" json:"crc32c,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -168,6 +170,13 @@ func (x *WrittenFile) GetSize() int64 {
 	return 0
 }
 
+func (x *WrittenFile) GetCrc32C() uint32 {
+	if x != nil {
+		return x.Crc32C
+	}
+	return 0
+}
+
 var File_graphex_v1_output_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_output_proto_rawDesc = "" +
@@ -182,10 +191,11 @@ const file_graphex_v1_output_proto_rawDesc = "" +
 	"\x0eformat_version\x18\x05 \x01(\x05R\rformatVersion\x12\"\n" +
 	"\n" +
 	"request_id\x18\x06 \x01(\tH\x00R\trequestId\x88\x01\x01B\r\n" +
-	"\v_request_id\"5\n" +
+	"\v_request_id\"M\n" +
 	"\vWrittenFile\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04size\x18\x02 \x01(\x03R\x04sizeB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
+	"\x04size\x18\x02 \x01(\x03R\x04size\x12\x16\n" +
+	"\x06crc32c\x18\x03 \x01(\rR\x06crc32cB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
 
 var (
 	file_graphex_v1_output_proto_rawDescOnce sync.Once
