@@ -26,7 +26,7 @@ given and the exit status is 3. Without --locations the non-spatial model is fit
 		Args: cobra.ExactArgs(1),
 	}
 	flags, spec := cmd.Flags(), new(pb.FitSpec)
-	locations := flags.String("locations", "", "table `FILE` with an id column and x[,y,z] or latitude,longitude")
+	nameInputs := addNetworkFlags(cmd, spec)
 	gamma := flags.Float64("gamma", 0, "fix the kernel's decay (default: estimated)")
 	scale := flags.Float64("scale", 0, "fix the kernel's scale, in the unit of the locations or km (default: estimated)")
 	flags.BoolVar(&spec.SelfLoops, "self-loops", false, "the data record self-loops, so a missing one is evidence")
@@ -36,27 +36,38 @@ given and the exit status is 3. Without --locations the non-spatial model is fit
 	maxDraws := flags.Int32("max-draws", 0, "give up on convergence at this many draws a chain (default 20000, or 200000 with --method finite)")
 	sites := flags.Int32("sites", 0, "number of sites that stand for the unseen nodes (default: from the data)")
 	readMethod := addMethodFlags(cmd, spec)
-	flags.StringSliceVar(&spec.Columns, "columns", nil, "the edge list's two id columns `A,B`, by name or number (default: detected)")
-	header := flags.Bool("header", false, "whether the edge list has a header (default: detected)")
-	flags.StringVar(&spec.IdColumn, "id-column", "", "the column of the locations that holds the ids (default: detected)")
-	flags.StringArrayVar(&spec.Where, "where", nil, "keep the nodes whose row of the locations has `COLUMN=VALUE[,VALUE]`, or != (repeatable)")
-	flags.BoolVar(&spec.DropUnlocated, "drop-unlocated", false, "drop the nodes that have no location")
+	nodeDraws := flags.Int32("node-draws", 0, "write this many draws a chain of every node to node_draws.csv")
 
 	return runsJob(cmd, func(args []string) (_ *pb.JobSpec, err error) {
-		spec.Edges = &pb.Input{Name: args[0]}
-		if flags.Changed("locations") {
-			spec.Locations = &pb.Input{Name: *locations}
-		}
+		nameInputs(args[0])
 		spec.Gamma, spec.Scale = ifGiven(cmd, "gamma", gamma), ifGiven(cmd, "scale", scale)
 		spec.Chains, spec.Sites = ifGiven(cmd, "chains", chains), ifGiven(cmd, "sites", sites)
 		spec.Draws, spec.MaxDraws = ifGiven(cmd, "draws", draws), ifGiven(cmd, "max-draws", maxDraws)
-		spec.Header = ifGiven(cmd, "header", header)
+		spec.NodeDraws = ifGiven(cmd, "node-draws", nodeDraws)
 		if err := readMethod(); err != nil {
 			return nil, err
 		}
 		spec.Priors, err = parsePriors(*priors)
 		return &pb.JobSpec{Kind: &pb.JobSpec_Fit{Fit: spec}}, err
 	}, printFit)
+}
+
+// addNetworkFlags adds the flags that say how to read a graph. The function it returns completes spec from them.
+func addNetworkFlags(cmd *cobra.Command, spec *pb.FitSpec) func(edges string) {
+	flags := cmd.Flags()
+	locations := flags.String("locations", "", "table `FILE` with an id column and x[,y,z] or latitude,longitude")
+	flags.StringSliceVar(&spec.Columns, "columns", nil, "the edge list's two id columns `A,B`, by name or number (default: detected)")
+	header := flags.Bool("header", false, "whether the edge list has a header (default: detected)")
+	flags.StringVar(&spec.IdColumn, "id-column", "", "the column of the locations that holds the ids (default: detected)")
+	flags.StringArrayVar(&spec.Where, "where", nil, "keep the nodes whose row of the locations has `COLUMN=VALUE[,VALUE]`, or != (repeatable)")
+	flags.BoolVar(&spec.DropUnlocated, "drop-unlocated", false, "drop the nodes that have no location")
+	return func(edges string) {
+		spec.Edges = &pb.Input{Name: edges}
+		if flags.Changed("locations") {
+			spec.Locations = &pb.Input{Name: *locations}
+		}
+		spec.Header = ifGiven(cmd, "header", header)
+	}
 }
 
 // ifGiven returns a flag's value if the user set it, and otherwise nil.

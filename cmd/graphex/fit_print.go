@@ -29,6 +29,7 @@ func printFit(w io.Writer, _ *pb.JobSpec, job *pb.JobResult) error {
 	for _, reason := range result.GetReasons() {
 		fmt.Fprintln(&text, " ", reason)
 	}
+	printChecks(&text, result.GetChecks())
 	_, err := io.WriteString(w, text.String())
 	return err
 }

@@ -160,6 +160,8 @@ type FitSpec struct {
 	Where []string `protobuf:"bytes,14,rep,name=where,proto3" json:"where,omitempty"`
 	// Drops the nodes that have no location, which otherwise are an error.
 	DropUnlocated bool `protobuf:"varint,15,opt,name=drop_unlocated,json=dropUnlocated,proto3" json:"drop_unlocated,omitempty"`
+	// Writes node_draws.csv, with this many evenly spaced draws a chain of every node.
+	NodeDraws *int32 `protobuf:"varint,30,opt,name=node_draws,json=nodeDraws,proto3,oneof" json:"node_draws,omitempty"`
 	// The algorithm.
 	Method Method `protobuf:"varint,40,opt,name=method,proto3,enum=graphex.v1.Method" json:"method,omitempty"`
 	// Number of atoms of the finite method, the thesis's L. It exceeds the number of nodes, and is five times that if unset.
@@ -303,6 +305,13 @@ func (x *FitSpec) GetDropUnlocated() bool {
 		return x.DropUnlocated
 	}
 	return false
+}
+
+func (x *FitSpec) GetNodeDraws() int32 {
+	if x != nil && x.NodeDraws != nil {
+		return *x.NodeDraws
+	}
+	return 0
 }
 
 func (x *FitSpec) GetMethod() Method {
@@ -494,6 +503,8 @@ type FitResult struct {
 	Warmup int32 `protobuf:"varint,13,opt,name=warmup,proto3" json:"warmup,omitempty"`
 	// Draws kept of each chain.
 	Draws int32 `protobuf:"varint,14,opt,name=draws,proto3" json:"draws,omitempty"`
+	// Where the model fits the data, and where it misses.
+	Checks *Checks `protobuf:"bytes,30,opt,name=checks,proto3" json:"checks,omitempty"`
 	// Number of atoms of the finite method; 0 with the collapsed one.
 	Atoms         int32 `protobuf:"varint,40,opt,name=atoms,proto3" json:"atoms,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -626,6 +637,13 @@ func (x *FitResult) GetDraws() int32 {
 		return x.Draws
 	}
 	return 0
+}
+
+func (x *FitResult) GetChecks() *Checks {
+	if x != nil {
+		return x.Checks
+	}
+	return nil
 }
 
 func (x *FitResult) GetAtoms() int32 {
@@ -976,7 +994,7 @@ var File_graphex_v1_fit_proto protoreflect.FileDescriptor
 const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\n" +
 	"\x14graphex/v1/fit.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\"\xb3\x05\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x17graphex/v1/checks.proto\"\xe6\x05\n" +
 	"\aFitSpec\x12'\n" +
 	"\x05edges\x18\x01 \x01(\v2\x11.graphex.v1.InputR\x05edges\x12/\n" +
 	"\tlocations\x18\x02 \x01(\v2\x11.graphex.v1.InputR\tlocations\x12\x19\n" +
@@ -994,9 +1012,11 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x06header\x18\f \x01(\bH\x06R\x06header\x88\x01\x01\x12\x1b\n" +
 	"\tid_column\x18\r \x01(\tR\bidColumn\x12\x14\n" +
 	"\x05where\x18\x0e \x03(\tR\x05where\x12%\n" +
-	"\x0edrop_unlocated\x18\x0f \x01(\bR\rdropUnlocated\x12*\n" +
+	"\x0edrop_unlocated\x18\x0f \x01(\bR\rdropUnlocated\x12\"\n" +
+	"\n" +
+	"node_draws\x18\x1e \x01(\x05H\aR\tnodeDraws\x88\x01\x01\x12*\n" +
 	"\x06method\x18( \x01(\x0e2\x12.graphex.v1.MethodR\x06method\x12\x19\n" +
-	"\x05atoms\x18) \x01(\x05H\aR\x05atoms\x88\x01\x01\x12*\n" +
+	"\x05atoms\x18) \x01(\x05H\bR\x05atoms\x88\x01\x01\x12*\n" +
 	"\x06update\x18* \x01(\x0e2\x12.graphex.v1.UpdateR\x06updateB\b\n" +
 	"\x06_gammaB\b\n" +
 	"\x06_scaleB\t\n" +
@@ -1005,7 +1025,8 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\n" +
 	"_max_drawsB\b\n" +
 	"\x06_sitesB\t\n" +
-	"\a_headerB\b\n" +
+	"\a_headerB\r\n" +
+	"\v_node_drawsB\b\n" +
 	"\x06_atoms\"+\n" +
 	"\x05Prior\x12\x12\n" +
 	"\x04mean\x18\x01 \x01(\x01R\x04mean\x12\x0e\n" +
@@ -1015,7 +1036,7 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x05sigma\x18\x02 \x01(\v2\x11.graphex.v1.PriorR\x05sigma\x12%\n" +
 	"\x04tilt\x18\x03 \x01(\v2\x11.graphex.v1.PriorR\x04tilt\x12'\n" +
 	"\x05gamma\x18\x04 \x01(\v2\x11.graphex.v1.PriorR\x05gamma\x12'\n" +
-	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xcf\x04\n" +
+	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xfb\x04\n" +
 	"\tFitResult\x12\x1c\n" +
 	"\tconverged\x18\x01 \x01(\bR\tconverged\x12\x18\n" +
 	"\areasons\x18\x02 \x03(\tR\areasons\x125\n" +
@@ -1033,7 +1054,8 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x05sites\x18\v \x01(\x05R\x05sites\x12\x16\n" +
 	"\x06chains\x18\f \x01(\x05R\x06chains\x12\x16\n" +
 	"\x06warmup\x18\r \x01(\x05R\x06warmup\x12\x14\n" +
-	"\x05draws\x18\x0e \x01(\x05R\x05draws\x12\x14\n" +
+	"\x05draws\x18\x0e \x01(\x05R\x05draws\x12*\n" +
+	"\x06checks\x18\x1e \x01(\v2\x12.graphex.v1.ChecksR\x06checks\x12\x14\n" +
 	"\x05atoms\x18( \x01(\x05R\x05atoms\x1a8\n" +
 	"\n" +
 	"FixedEntry\x12\x10\n" +
@@ -1106,6 +1128,7 @@ var file_graphex_v1_fit_proto_goTypes = []any{
 	(*FitData)(nil),   // 8: graphex.v1.FitData
 	nil,               // 9: graphex.v1.FitResult.FixedEntry
 	(*Input)(nil),     // 10: graphex.v1.Input
+	(*Checks)(nil),    // 11: graphex.v1.Checks
 }
 var file_graphex_v1_fit_proto_depIdxs = []int32{
 	10, // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
@@ -1123,16 +1146,17 @@ var file_graphex_v1_fit_proto_depIdxs = []int32{
 	7,  // 12: graphex.v1.FitResult.log_likelihood:type_name -> graphex.v1.Estimate
 	4,  // 13: graphex.v1.FitResult.priors:type_name -> graphex.v1.Priors
 	8,  // 14: graphex.v1.FitResult.data:type_name -> graphex.v1.FitData
-	7,  // 15: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
-	7,  // 16: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
-	7,  // 17: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
-	7,  // 18: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
-	7,  // 19: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	11, // 15: graphex.v1.FitResult.checks:type_name -> graphex.v1.Checks
+	7,  // 16: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
+	7,  // 17: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
+	7,  // 18: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
+	7,  // 19: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
+	7,  // 20: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
+	21, // [21:21] is the sub-list for method output_type
+	21, // [21:21] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_fit_proto_init() }
@@ -1141,6 +1165,7 @@ func file_graphex_v1_fit_proto_init() {
 		return
 	}
 	file_graphex_v1_blob_proto_init()
+	file_graphex_v1_checks_proto_init()
 	file_graphex_v1_fit_proto_msgTypes[0].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

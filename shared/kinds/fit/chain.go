@@ -12,11 +12,12 @@ import (
 )
 
 // runChain takes one chain to the plan's warm-up and draws, and stores its record.
-func runChain(ctx context.Context, seed uint64, plan *pb.FitPlan, env job.Env) (*pb.Blob, error) {
-	r, err := openChain(ctx, seed, plan, env)
+func runChain(ctx context.Context, spec *pb.JobSpec, plan *pb.FitPlan, env job.Env) (*pb.Blob, error) {
+	r, err := openChain(ctx, spec.GetSeed(), plan, env)
 	if err != nil {
 		return nil, err
 	}
+	r.kept = keptDraws(spec.GetFit(), plan.GetResult())
 	warmup := int(plan.GetResult().GetWarmup())
 	first, last := r.firstSweep, warmup+int(plan.GetResult().GetDraws())
 	for r.sweeps() < last {
@@ -37,6 +38,7 @@ type runner struct {
 	chain      markovChain
 	parameters []Parameter
 	nodes      int64
+	kept       int
 	// firstSweep is where the task began, before any interruption.
 	firstSweep int
 }
@@ -97,6 +99,7 @@ func (r *runner) keepWeights() {
 		r.weights = make([]sketch.Sketch, r.nodes)
 	}
 	r.chain.EachWeight(func(node int, weight float64) { r.weights[node].Add(weight) })
+	r.thinned.Offer(r.kept, r.wholeDraw)
 	r.draws++
 }
 

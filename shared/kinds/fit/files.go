@@ -10,30 +10,16 @@ import (
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/blob"
-	"github.com/graphex/graphex/shared/sketch"
+	"github.com/graphex/graphex/shared/fitreport"
 	"github.com/graphex/graphex/shared/table"
 )
 
 const nodesFile, drawsFile = "nodes.csv", "draws.csv"
 
-func writeNodes(ctx context.Context, store blob.Store, plan *pb.FitPlan) (*pb.File, error) {
-	var p problem
-	if err := load(ctx, store, plan.GetProblem(), &p); err != nil {
-		return nil, err
-	}
-	weights := make([]sketch.Sketch, len(p.IDs))
-	for _, chain := range plan.GetChains() {
-		var r record
-		if err := load(ctx, store, chain, r.parts()...); err != nil {
-			return nil, err
-		}
-		for node := range weights {
-			weights[node].Merge(&r.weights[node])
-		}
-	}
-	return writeFile(ctx, store, nodesFile, "id,weight,weight_q025,weight_q975", len(weights), func(row []byte, node int) []byte {
+func writeNodes(ctx context.Context, store blob.Store, f fitreport.Finished) (*pb.File, error) {
+	return writeFile(ctx, store, nodesFile, "id,weight,weight_q025,weight_q975", len(f.IDs), func(row []byte, node int) []byte {
 		const digits = 6
-		row, weight := table.AppendField(row, p.IDs[node]), &weights[node]
+		row, weight := table.AppendField(row, f.IDs[node]), &f.Weights[node]
 		for _, value := range []float64{weight.Mean(), weight.Quantile(0.025), weight.Quantile(0.975)} {
 			row = strconv.AppendFloat(append(row, ','), value, 'g', digits, 64)
 		}

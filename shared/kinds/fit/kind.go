@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/fitreport"
 	"github.com/graphex/graphex/shared/job"
 )
 
@@ -18,7 +19,13 @@ import (
 type Kind struct{}
 
 // FileNames implements [job.FileNamer].
-func (Kind) FileNames(*pb.JobSpec) []string { return []string{nodesFile, drawsFile} }
+func (Kind) FileNames(spec *pb.JobSpec) []string {
+	names := append([]string{nodesFile, drawsFile}, fitreport.FileNames...)
+	if spec.GetFit().GetNodeDraws() > 0 {
+		names = append(names, nodeDrawsFile)
+	}
+	return names
+}
 
 // Advance implements [job.Kind]. Given a finished fit's state and no outputs, it continues that fit.
 func (Kind) Advance(spec *pb.JobSpec, state *pb.Parcel, outputs []*pb.Parcel) (*job.Stage, error) {
@@ -59,9 +66,9 @@ func (Kind) Run(ctx context.Context, spec *pb.JobSpec, input *pb.Parcel, env job
 	case pb.FitStep_FIT_STEP_READ:
 		output, err = read(ctx, spec.GetFit(), env)
 	case pb.FitStep_FIT_STEP_RUN:
-		output, err = runChain(ctx, spec.GetSeed(), plan, env)
+		output, err = runChain(ctx, spec, plan, env)
 	case pb.FitStep_FIT_STEP_REVIEW:
-		output, err = review(ctx, spec.GetFit(), plan, env)
+		output, err = review(ctx, spec, plan, env)
 	default:
 		err = fmt.Errorf("a fit has no step %v", plan.GetStep())
 	}

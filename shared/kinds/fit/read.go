@@ -14,7 +14,7 @@ import (
 
 // read parses the inputs and settles all that the chains have in common.
 func read(ctx context.Context, spec *pb.FitSpec, store blob.Store) (*pb.FitPlan, error) {
-	observed, locations, err := readNetwork(ctx, spec, store)
+	observed, locations, err := ReadNetwork(ctx, spec, store)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,8 @@ func read(ctx context.Context, spec *pb.FitSpec, store blob.Store) (*pb.FitPlan,
 	return &pb.FitPlan{Problem: stored, Result: result}, err
 }
 
-func readNetwork(ctx context.Context, spec *pb.FitSpec, store blob.Store) (graph *network.Graph, locations *network.Locations, err error) {
+// ReadNetwork reads the graph that a specification names, and its locations if it has any.
+func ReadNetwork(ctx context.Context, spec *pb.FitSpec, store blob.Store) (graph *network.Graph, locations *network.Locations, err error) {
 	options := network.EdgeOptions{Columns: spec.GetColumns()}
 	if spec.GetHeader() {
 		options.Header = table.WithHeader

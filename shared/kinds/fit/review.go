@@ -17,8 +17,8 @@ type quantity struct {
 }
 
 // review returns the plan with more sweeps to run, or else with its files.
-func review(ctx context.Context, spec *pb.FitSpec, plan *pb.FitPlan, store blob.Store) (*pb.FitPlan, error) {
-	result := plan.GetResult()
+func review(ctx context.Context, job *pb.JobSpec, plan *pb.FitPlan, store blob.Store) (*pb.FitPlan, error) {
+	spec, result := job.GetFit(), plan.GetResult()
 	if result.GetDraws() > drawLimit(spec) { // Fewer draws are now wanted, and a sketch cannot give any back.
 		plan.Chains, result.Warmup, result.Draws = nil, firstWarmup, 0
 		return plan, nil
@@ -34,13 +34,7 @@ func review(ctx context.Context, spec *pb.FitSpec, plan *pb.FitPlan, store blob.
 	if !result.GetConverged() {
 		result.Reasons = append(result.Reasons, remedy(spec))
 	}
-	nodes, err := writeNodes(ctx, store, plan)
-	if err != nil {
-		return nil, err
-	}
-	draws, err := writeDraws(ctx, store, quantities)
-	plan.Files = []*pb.File{nodes, draws}
-	return plan, err
+	return plan, finish(ctx, job, plan, quantities, store)
 }
 
 // loadTraces returns the draws or, before there are any, the second half of the warm-up.

@@ -11,6 +11,8 @@ import (
 const (
 	// A node's weight and sketch, and a draw's scalars, in a chain's record.
 	nodeBytes, drawBytes = 170, 64
+	// A node in a whole draw.
+	keptBytes = 6
 	// A node's and a draw's row of the result files.
 	nodeRowBytes, drawRowBytes = 80, 140
 	// Memory needed to parse a byte of input.
@@ -43,7 +45,7 @@ func runStage(spec *pb.FitSpec, done, plan *pb.FitPlan) *job.Stage {
 			own.Chains = own.GetChains()[chain : chain+1]
 		}
 		stage.Tasks = append(stage.Tasks, &pb.Task{
-			Input: job.Pack(own), Work: float64(sweeps), Memory: chainMemory + 3*recordBytes(result), SharedMemory: problemMemory,
+			Input: job.Pack(own), Work: float64(sweeps), Memory: chainMemory + 3*recordBytes(spec, result), SharedMemory: problemMemory,
 		})
 	}
 	return stage
@@ -52,7 +54,7 @@ func runStage(spec *pb.FitSpec, done, plan *pb.FitPlan) *job.Stage {
 func reviewStage(spec *pb.FitSpec, plan *pb.FitPlan) *job.Stage {
 	plan.Step = pb.FitStep_FIT_STEP_REVIEW
 	stage, result := newStage(spec, plan), plan.GetResult()
-	memory := 4*recordBytes(result) + 2*drawBytes*int64(result.GetChains())*int64(result.GetDraws())
+	memory := int64(2+result.GetChains())*recordBytes(spec, result) + 2*drawBytes*int64(result.GetChains())*int64(result.GetDraws())
 	stage.Tasks = []*pb.Task{{Input: stage.State, Work: 1, Memory: memory}}
 	return stage
 }
@@ -62,7 +64,7 @@ func newStage(spec *pb.FitSpec, plan *pb.FitPlan) *job.Stage {
 	count := int64(result.GetChains())
 	stage := &job.Stage{Name: "sampling", State: job.Pack(plan)}
 	stage.ResultSize = nodeRowBytes*result.GetData().GetNodes() + drawRowBytes*count*int64(max(result.GetDraws(), likelyDraws(spec)))
-	stage.Disk = stage.ResultSize + 2*count*recordBytes(result)
+	stage.Disk = stage.ResultSize + 2*count*recordBytes(spec, result)
 	stage.WorkAfter = float64(count) * float64(max(0, likelyDraws(spec)-result.GetDraws()))
 	if result.GetDraws() == 0 {
 		stage.Name = "warming up"
@@ -70,6 +72,6 @@ func newStage(spec *pb.FitSpec, plan *pb.FitPlan) *job.Stage {
 	return stage
 }
 
-func recordBytes(result *pb.FitResult) int64 {
-	return nodeBytes*result.GetData().GetNodes() + drawBytes*int64(result.GetDraws())
+func recordBytes(spec *pb.FitSpec, result *pb.FitResult) int64 {
+	return (nodeBytes+2*keptBytes*int64(keptDraws(spec, result)))*result.GetData().GetNodes() + drawBytes*int64(result.GetDraws())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/graphex/graphex/shared/blob"
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/finite"
+	"github.com/graphex/graphex/shared/fitted"
 	"github.com/graphex/graphex/shared/posterior"
 	"github.com/graphex/graphex/shared/sketch"
 )
@@ -35,11 +36,12 @@ type record struct {
 	draws  int
 	// weights follow the order of the graph's nodes.
 	weights []sketch.Sketch
+	thinned fitted.Thinned
 	state   chainState
 }
 
 // parts puts the traces first, so that a review need decode no further.
-func (r *record) parts() []any { return []any{&r.traces, &r.draws, &r.weights, &r.state} }
+func (r *record) parts() []any { return []any{&r.traces, &r.draws, &r.weights, &r.thinned, &r.state} }
 
 func encode(w io.Writer, parts ...any) error {
 	encoder := gob.NewEncoder(w)

@@ -12,6 +12,8 @@ const (
 	maxChains = 64
 	maxDraws  = 1_000_000
 	maxGamma  = 1000
+
+	maxNodeDraws = 10_000
 )
 
 // Validate implements [job.Kind].
@@ -54,6 +56,7 @@ func checkCounts(spec *pb.FitSpec) error {
 	}{
 		{"--chains", spec.Chains, maxChains}, {"--sites", spec.Sites, posterior.MaxSites},
 		{"--draws", spec.Draws, maxDraws}, {"--max-draws", spec.MaxDraws, maxDraws},
+		{"--node-draws", spec.NodeDraws, maxNodeDraws},
 	} {
 		if count.value != nil && (*count.value < 1 || *count.value > count.most) {
 			return fault.BadInput("%s is %d: give a number from 1 to %d", count.name, *count.value, count.most)
