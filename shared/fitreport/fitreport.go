@@ -2,6 +2,7 @@
 package fitreport
 
 import (
+	"bytes"
 	"context"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
@@ -15,7 +16,9 @@ import (
 )
 
 // FileNames are those that [Finished.Write] returns.
-var FileNames = []string{fitfile.Name}
+var FileNames = []string{reportFile, fitfile.Name}
+
+const reportFile = "report.html"
 
 // checksStream is a key of the seed that no chain has.
 const checksStream = 1 << 62
@@ -48,8 +51,17 @@ func (f Finished) Write(ctx context.Context, store blob.Store) (*pb.Checks, []*p
 	if err != nil {
 		return nil, nil, err
 	}
+	described := f.describe(checks)
+	var html bytes.Buffer
+	if err := f.report(described).Write(&html); err != nil {
+		return nil, nil, err
+	}
+	report, err := blob.PutBytes(ctx, store, html.Bytes())
+	if err != nil {
+		return nil, nil, err
+	}
 	stored, err := fitfile.File{Fit: f.Fit, Converged: f.Result.GetConverged()}.Write(ctx, store)
-	return f.describe(checks), []*pb.File{{Name: fitfile.Name, Parts: []*pb.Blob{stored}}}, err
+	return described, []*pb.File{{Name: reportFile, Parts: []*pb.Blob{report}}, {Name: fitfile.Name, Parts: []*pb.Blob{stored}}}, err
 }
 
 func (f Finished) unit() string {

@@ -87,7 +87,7 @@ func (c Check) sentence(subject string, factor float64, unit string) string {
 	if c.modelIsLow() {
 		side = "low"
 	}
-	return fmt.Sprintf("%s is too %s: %s%s (95%% band %s to %s) against %s%s in the data.", subject, side,
+	return fmt.Sprintf("%s is too %s in the model: %s%s (95%% band %s to %s) against %s%s in the data.", subject, side,
 		Number(factor*median), unit, Number(factor*low), Number(factor*high), Number(factor*c.Observed), unit)
 }
 
