@@ -13,7 +13,9 @@ const (
 	// inProcessDelay lets a short job finish before etcd has even started. A crash loses no more than this.
 	inProcessDelay = 2 * time.Second
 	sweepInterval  = 5 * time.Second
-	retryInterval  = 500 * time.Millisecond
+	// An idle cluster still frees uploads that no job came for.
+	idleSweepInterval = 10 * time.Minute
+	retryInterval     = 500 * time.Millisecond
 )
 
 // KeepRecords commits changes in batches, and frees the blobs that no record names, until the term ends or the
@@ -21,15 +23,18 @@ const (
 func (t *Term) KeepRecords() error {
 	sweeps := time.NewTicker(sweepInterval)
 	defer sweeps.Stop()
-	for stale := true; ; {
+	for changed, swept := true, time.Now(); ; {
 		sweep := false
 		select {
 		case <-t.over:
 			return nil
 		case <-sweeps.C:
-			sweep, stale = stale, false
+			if !changed && time.Since(swept) < idleSweepInterval {
+				continue
+			}
+			sweep, changed, swept = true, false, time.Now()
 		case <-t.unsaved:
-			if stale = true; t.InProcess && !t.sleep(inProcessDelay) {
+			if changed = true; t.InProcess && !t.sleep(inProcessDelay) {
 				return nil
 			}
 		}
@@ -60,20 +65,39 @@ func (t *Term) commit(sweep bool) error {
 		}
 		saved, t.saved = t.saved, make(chan struct{})
 	})
-	err := t.persist(func() error { return t.Blobs.Keep(changes.Blobs) })
+	ctx, start := context.Background(), time.Now()
+	err := t.persist(func() error { return t.Blobs.Keep(ctx, changes.Blobs) })
 	if err == nil {
-		err = t.persist(func() error { return t.Ledger.Commit(context.Background(), changes) })
+		err = t.persist(func() error { return t.Ledger.Commit(ctx, changes) })
 	}
 	if t.broken = err; err != nil {
 		return err
 	}
 	close(saved)
+	t.events.commits.Observe(time.Since(start).Seconds())
 	if sweep {
-		if err := t.Blobs.Sweep(live); err != nil {
+		if err := t.sweep(live); errors.Is(err, ledger.ErrDeposed) {
+			return err
+		} else if err != nil {
 			t.Log.Warn("cannot free blobs", "cause", err)
 		}
 	}
 	return nil
+}
+
+// sweep confirms the lead after listing the blobs, so that a leader back from a freeze frees none of its successor's.
+// It gives up in good time, since commits wait for it, and the next sweep carries on.
+func (t *Term) sweep(live map[string]bool) error {
+	ctx, cancel := context.WithTimeout(context.Background(), sweepInterval)
+	defer cancel()
+	unneeded, err := t.Blobs.Unneeded(ctx, live)
+	if err != nil || len(unneeded) == 0 {
+		return err
+	}
+	if err := t.Ledger.Confirm(ctx); err != nil {
+		return err
+	}
+	return t.Blobs.Free(ctx, unneeded)
 }
 
 func (t *Term) persist(store func() error) error {

@@ -40,6 +40,7 @@ func (s *Server) serve(ctx context.Context, method string, handle func(context.C
 		if _, isStatus := status.FromError(err); !isStatus {
 			err = status.Error(codeOf(err), fault.Describe(err).GetMessage())
 		}
+		s.events.calls.WithLabelValues(method, status.Code(err).String()).Inc()
 	}()
 	defer fault.Recover(&err)
 	t := s.current.Load()

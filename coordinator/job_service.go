@@ -15,6 +15,7 @@ import (
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/job"
+	"github.com/graphex/graphex/shared/version"
 )
 
 const maxSpecSize = 256 << 10
@@ -25,7 +26,7 @@ type jobService struct {
 
 func (jobService) SubmitJob(ctx context.Context, request *pb.SubmitJobRequest) (*pb.SubmitJobResponse, error) {
 	t, spec := termOf(ctx), request.GetSpec()
-	if err := t.validate(spec); err != nil {
+	if err := t.validate(ctx, spec); err != nil {
 		return nil, err
 	}
 	if request.GetValidateOnly() {
@@ -40,15 +41,21 @@ func (jobService) SubmitJob(ctx context.Context, request *pb.SubmitJobRequest) (
 	return &pb.SubmitJobResponse{Job: submitted}, err
 }
 
-func (t *Term) validate(spec *pb.JobSpec) error {
+func (t *Term) validate(ctx context.Context, spec *pb.JobSpec) error {
 	if proto.Size(spec) > maxSpecSize {
 		return fault.BadInput("the specification has %d bytes, and the limit is %d", proto.Size(spec), maxSpecSize)
+	}
+	for _, part := range job.Find[proto.Message](spec) {
+		if len(part.ProtoReflect().GetUnknown()) > 0 {
+			return fault.BadInput("the specification has an option that this coordinator, version %s, does not know: "+
+				"leave it out, or upgrade the cluster", version.Number)
+		}
 	}
 	if err := t.Kinds.Validate(spec); err != nil {
 		return err
 	}
 	for _, input := range job.Find[*pb.Input](spec) {
-		if err := t.Blobs.Pin([]*pb.Blob{input.GetBlob()}); err != nil {
+		if err := t.Blobs.Pin(ctx, input.GetBlob()); err != nil {
 			return fmt.Errorf("input %q must be uploaded first, and its blob given: %w", input.GetName(), err)
 		}
 	}

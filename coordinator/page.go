@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"cmp"
+	"encoding/hex"
 	"slices"
 
 	"github.com/graphex/graphex/shared/fault"
@@ -23,11 +24,15 @@ func page[T any](items []T, request pageRequest, key func(T) string) (chosen []T
 	if request.GetPageSize() < 0 {
 		return nil, "", fault.BadInput("page_size is %d: give 0 or more", request.GetPageSize())
 	}
+	after, err := hex.DecodeString(request.GetPageToken())
+	if err != nil {
+		return nil, "", fault.BadInput("page_token is not one that this list gave")
+	}
 	size := min(int(cmp.Or(request.GetPageSize(), defaultPageSize)), maxPageSize)
-	items = slices.DeleteFunc(items, func(item T) bool { return key(item) <= request.GetPageToken() })
+	items = slices.DeleteFunc(items, func(item T) bool { return key(item) <= string(after) })
 	slices.SortFunc(items, func(a, b T) int { return cmp.Compare(key(a), key(b)) })
 	if len(items) <= size {
 		return items, "", nil
 	}
-	return items[:size], key(items[size-1]), nil
+	return items[:size], hex.EncodeToString([]byte(key(items[size-1]))), nil
 }

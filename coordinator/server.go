@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
-	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 
+	"github.com/graphex/graphex/coordinator/schedule"
 	pb "github.com/graphex/graphex/proto/graphex/v1"
-	"github.com/graphex/graphex/shared/client"
 )
 
 // Server is a coordinator's gRPC server. It answers health checks at all times, and other calls while it leads.
@@ -20,15 +20,14 @@ type Server struct {
 	*grpc.Server
 
 	health  *health.Server
+	events  *events
 	current atomic.Pointer[Term]
 }
 
 // NewServer returns a server that is not yet leading.
 func NewServer(options ...grpc.ServerOption) *Server {
-	s := &Server{health: health.NewServer()}
+	s := &Server{health: health.NewServer(), events: newEvents()}
 	s.Server = grpc.NewServer(append(options,
-		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: client.PingInterval / 2, PermitWithoutStream: true}),
-		grpc.KeepaliveParams(keepalive.ServerParameters{Time: client.PingInterval, Timeout: client.Silence}),
 		grpc.ChainUnaryInterceptor(s.interceptUnary), grpc.ChainStreamInterceptor(s.interceptStream),
 	)...)
 	pb.RegisterJobServiceServer(s, jobService{})
@@ -42,12 +41,17 @@ func NewServer(options ...grpc.ServerOption) *Server {
 
 // Begin carries on from the ledger's records, and serves them until ctx ends. The caller runs [Term.KeepRecords].
 func (s *Server) Begin(ctx context.Context, config Config) (*Term, error) {
-	t, err := newTerm(ctx, config)
+	t, err := newTerm(ctx, config, s.events)
 	if err != nil {
 		return nil, err
 	}
 	s.setTerm(t)
 	context.AfterFunc(ctx, func() { s.endTerm(t) })
+	go func() {
+		for t.sleep(time.Second) {
+			t.update((*schedule.Scheduler).Tick)
+		}
+	}()
 	return t, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/graphex/graphex/coordinator/ledger"
 	"github.com/graphex/graphex/coordinator/schedule"
 	pb "github.com/graphex/graphex/proto/graphex/v1"
@@ -20,8 +22,10 @@ import (
 type Config struct {
 	Kinds  job.Catalogue
 	Ledger *ledger.Ledger
-	Blobs  *blob.Dir
+	Blobs  *blob.Vault
 	Log    *slog.Logger
+	// UploadRate is in bytes a second, or 0 for no limit.
+	UploadRate float64
 	// InProcess says that the only worker and client share the coordinator's process and fate. The worker then
 	// needs no lease, no other will come with more memory, and no call waits for its change to be stored.
 	InProcess bool
@@ -31,7 +35,9 @@ type Config struct {
 type Term struct {
 	Config
 	// over is closed when the term ends.
-	over <-chan struct{}
+	over    <-chan struct{}
+	events  *events
+	uploads *rate.Limiter
 
 	mu        sync.Mutex
 	scheduler *schedule.Scheduler
@@ -46,13 +52,13 @@ type Term struct {
 	broken error
 }
 
-func newTerm(ctx context.Context, config Config) (*Term, error) {
+func newTerm(ctx context.Context, config Config, events *events) (*Term, error) {
 	jobs, tasks, err := config.Ledger.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
 	t := &Term{
-		Config: config, over: ctx.Done(), outboxes: map[string]*outbox{},
+		Config: config, over: ctx.Done(), events: events, uploads: newUploadLimiter(config.UploadRate), outboxes: map[string]*outbox{},
 		jobEnded: make(chan struct{}), saved: make(chan struct{}), unsaved: make(chan struct{}, 1),
 	}
 	t.scheduler = schedule.New(schedule.Config{Kinds: t.Kinds, Admit: t.admit, Now: time.Now, Ended: t.announce}, jobs, tasks)
@@ -98,7 +104,7 @@ func (t *Term) admit(stage *job.Stage) error {
 	if t.InProcess {
 		need += stage.ResultSize // The blobs and the files share a disk.
 	}
-	if free, err := t.Blobs.Free(); err == nil && need > free {
+	if free, err := t.Blobs.Room(); err == nil && t.Blobs.IsLocal() && need > free {
 		return fault.BadInput("the job needs about %s of disk and %s is free: free some space, or make the job smaller",
 			host.Size(need), host.Size(free))
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,7 +27,10 @@ const (
 	leaseLife  = 8 * time.Second
 	maxThreads = 4096
 	maxHost    = 255
+	maxWorkers = 20_000
 )
+
+var arithmetic = sync.OnceValue(version.Arithmetic)
 
 type workStream = grpc.BidiStreamingServer[pb.WorkRequest, pb.WorkResponse]
 
@@ -55,9 +59,12 @@ func (workerService) Work(stream workStream) error {
 	worker.Id, worker.JoinTime = strings.ToLower(rand.Text()[:10]), timestamppb.Now()
 	t.Log.Info("worker joined", "worker", worker.GetId(), "host", worker.GetHost(), "threads", worker.GetThreads())
 	err = t.employ(worker, stream)
-	t.Log.Info("worker left", "worker", worker.GetId(), "cause", client.Explain(err))
 	if errors.Is(err, io.EOF) {
+		t.Log.Info("worker left", "worker", worker.GetId())
 		return nil
+	}
+	if !errors.Is(err, errNotLeading) {
+		t.Log.Warn("worker lost", "worker", worker.GetId(), "cause", client.Explain(err))
 	}
 	return err
 }
@@ -69,6 +76,9 @@ func checkHello(worker *pb.Worker) error {
 	case worker.GetVersion() != version.Number:
 		return status.Errorf(codes.FailedPrecondition, "the worker is version %.40s and the coordinator %s, "+
 			"so their results could differ: run the same graphex on both", worker.GetVersion(), version.Number)
+	case worker.GetArithmetic() != arithmetic():
+		return status.Errorf(codes.FailedPrecondition, "the worker's arithmetic is %.40s and the coordinator's %s, "+
+			"so their results could differ: use processors of one architecture, all with FMA or all without", worker.GetArithmetic(), arithmetic())
 	}
 	return nil
 }
@@ -78,7 +88,16 @@ func (t *Term) employ(worker *pb.Worker, stream workStream) error {
 	ctx, end := context.WithCancelCause(stream.Context())
 	defer end(nil)
 	id, orders := worker.GetId(), &outbox{filled: make(chan struct{}, 1)}
-	t.update(func(s *schedule.Scheduler) { t.outboxes[id] = orders; s.Join(worker) })
+	full := false
+	t.update(func(s *schedule.Scheduler) {
+		if full = len(t.outboxes) >= maxWorkers; !full {
+			t.outboxes[id] = orders
+			s.Join(worker)
+		}
+	})
+	if full {
+		return status.Errorf(codes.ResourceExhausted, "the cluster has %d workers, which is its limit", maxWorkers)
+	}
 	defer t.update(func(s *schedule.Scheduler) { s.Leave(id); delete(t.outboxes, id) })
 
 	// Sending and receiving can block for as long as the worker is frozen, and end only when this call returns.
@@ -104,6 +123,11 @@ func (t *Term) hear(id string, stream workStream, heard *atomic.Bool) (err error
 			return err
 		}
 		heard.Store(true)
-		t.update(func(s *schedule.Scheduler) { s.Report(id, report) })
+		t.events.countReport(report)
+		if report.GetFinished().GetFailure() != nil {
+			go t.investigate(stream.Context(), id, report)
+		} else {
+			t.update(func(s *schedule.Scheduler) { s.Report(id, report) })
+		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/blob"
-	"github.com/graphex/graphex/shared/client"
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/job"
 )
@@ -25,6 +24,7 @@ type attempt struct {
 
 	session *session
 	tables  *job.Tables
+	group   *job.Gathering
 	ctx     context.Context
 	cancel  func()
 
@@ -48,7 +48,7 @@ func (a *attempt) run() (output *pb.Parcel, err error) {
 	if a.GetCheckpoint() != nil {
 		var state bytes.Buffer
 		if err := blob.Copy(a.ctx, &state, a, a.GetCheckpoint()); err != nil {
-			return nil, fmt.Errorf("cannot read the checkpoint: %w", client.Explain(err))
+			return nil, fmt.Errorf("cannot read the checkpoint: %w", err)
 		}
 		a.restored = state.Bytes()
 	}
@@ -64,9 +64,18 @@ func (a *attempt) Shared(key string, build func(threads int) (any, error)) (any,
 	return a.tables.Get(key, func() (any, error) { return build(a.session.Threads) })
 }
 
+func (a *attempt) Exchange(ctx context.Context, message []byte) ([][]byte, error) {
+	a.session.threads.release()
+	defer func() { <-a.session.threads.request() }()
+	return a.group.Exchange(ctx, int(a.GetSeat().GetRank()), message)
+}
+
 func (a *attempt) Restored() []byte { return a.restored }
 
 func (a *attempt) CheckpointDue() bool {
+	if a.group != nil {
+		return false
+	}
 	a.checkpoints.Store(true)
 	return a.session.stopping.Load() || time.Since(a.savedAt) >= a.session.CheckpointEvery
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
+	"time"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/client"
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/job"
 )
@@ -22,6 +24,10 @@ func (s *session) obey(ctx context.Context, order *pb.WorkResponse) {
 		}
 	case *pb.WorkResponse_Release:
 		delete(s.tables, order.Release)
+	case *pb.WorkResponse_Exchange:
+		if group := s.groups[order.Exchange.GetGroup()]; group != nil {
+			group.Complete(order.Exchange.GetMessages())
+		}
 	}
 }
 
@@ -33,45 +39,60 @@ func (s *session) accept(ctx context.Context, assignment *pb.Assignment) {
 	if s.tables[id] == nil {
 		s.tables[id] = new(job.Tables)
 	}
-	a := &attempt{Assignment: assignment, Store: s.conn.Blobs, session: s, tables: s.tables[id]}
+	a := &attempt{Assignment: assignment, Store: s.conn.Blobs, session: s, tables: s.tables[id], group: s.groupOf(assignment.GetSeat())}
 	a.ctx, a.cancel = context.WithCancel(ctx)
-	s.attempts[a.GetAttempt()], s.queue = a, append(s.queue, a)
-	if s.busy < s.Threads {
-		s.busy++
-		s.running.Go(s.drain)
-	}
-}
-
-// drain is one thread's loop.
-func (s *session) drain() {
-	for a := s.next(nil); a != nil; a = s.next(a) {
+	s.attempts[a.GetAttempt()] = a
+	turn := s.threads.request()
+	s.running.Go(func() {
+		<-turn
 		output, err := a.run()
-		finished := &pb.Finished{Attempt: a.GetAttempt(), Outcome: &pb.Finished_Output{Output: output}}
-		if err != nil {
-			if a.ctx.Err() != nil || errors.Is(err, errStopping) {
-				continue // The task is not to blame.
-			}
-			s.Log.Warn("task failed", "job", a.GetJobId(), "cause", err)
-			finished.Outcome = &pb.Finished_Failure{Failure: fault.Describe(err)}
-		}
-		s.send(&pb.WorkRequest{Report: &pb.WorkRequest_Finished{Finished: finished}})
-	}
+		s.threads.release()
+		s.report(a, output, err)
+		s.forget(a)
+	})
 }
 
-// next forgets a thread's last attempt and gives it another, or else retires the thread.
-func (s *session) next(last *attempt) (a *attempt) {
+// groupOf returns the meeting place of this worker's tasks in a group, or nil outside one.
+func (s *session) groupOf(seat *pb.Seat) *job.Gathering {
+	if seat != nil && s.groups[seat.GetGroup()] == nil {
+		s.groups[seat.GetGroup()] = job.NewGathering(int(seat.GetSize()), int(seat.GetLocal()), func(messages map[int32][]byte) {
+			s.send(&pb.WorkRequest{Report: &pb.WorkRequest_Exchange{Exchange: &pb.Exchange{Group: seat.GetGroup(), Messages: messages}}})
+		})
+	}
+	return s.groups[seat.GetGroup()]
+}
+
+func (s *session) report(a *attempt, output *pb.Parcel, err error) {
+	finished := &pb.Finished{Attempt: a.GetAttempt(), Outcome: &pb.Finished_Output{Output: output}}
+	if err != nil {
+		if a.ctx.Err() != nil || errors.Is(err, errStopping) {
+			return // The task is not to blame.
+		}
+		if client.IsLoss(err) { // Nor is it here, and the coordinator will give it out again when the stream ends.
+			s.abandon(err)
+			return
+		}
+		if !fault.IsBadInput(err) {
+			err = errors.New(client.Explain(err).Error())
+		}
+		s.Log.Warn("task failed", "job", a.GetJobId(), "cause", err)
+		finished.Outcome = &pb.Finished_Failure{Failure: fault.Describe(err)}
+	}
+	s.send(&pb.WorkRequest{Report: &pb.WorkRequest_Finished{Finished: finished}})
+}
+
+func (s *session) forget(a *attempt) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if last != nil {
-		last.cancel()
-		delete(s.attempts, last.GetAttempt())
+	a.cancel()
+	delete(s.attempts, a.GetAttempt())
+	s.lastBusy.Store(time.Now().UnixNano())
+	for _, other := range s.attempts {
+		if other.group == a.group {
+			return
+		}
 	}
-	if len(s.queue) == 0 {
-		s.busy--
-		return nil
-	}
-	a, s.queue[0], s.queue = s.queue[0], nil, s.queue[1:]
-	return a
+	delete(s.groups, a.GetSeat().GetGroup())
 }
 
 func (s *session) progress() map[uint64]float64 {
@@ -80,6 +101,7 @@ func (s *session) progress() map[uint64]float64 {
 	progress := make(map[uint64]float64, len(s.attempts))
 	for number, a := range s.attempts {
 		progress[number] = math.Float64frombits(a.progress.Load())
+		s.lastBusy.Store(time.Now().UnixNano())
 	}
 	return progress
 }

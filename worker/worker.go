@@ -3,19 +3,12 @@ package worker
 
 import (
 	"context"
-	"errors"
-	"io"
 	"log/slog"
-	"os"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/client"
-	"github.com/graphex/graphex/shared/host"
 	"github.com/graphex/graphex/shared/job"
-	"github.com/graphex/graphex/shared/version"
 )
 
 const (
@@ -30,6 +23,10 @@ const (
 type Config struct {
 	Kinds   job.Catalogue
 	Threads int
+	// Memory is the bytes that its tasks may use.
+	Memory int64
+	// IdleExit, if positive, makes it leave after so long without a task.
+	IdleExit time.Duration
 	// CheckpointEvery is the most work that a task loses with its worker.
 	CheckpointEvery time.Duration
 	Log             *slog.Logger
@@ -37,8 +34,18 @@ type Config struct {
 
 // Run works for a cluster until ctx ends, and then checkpoints its tasks and leaves.
 func Run(ctx context.Context, cluster client.Cluster, config Config) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	lastBusy := new(atomic.Int64)
+	lastBusy.Store(time.Now().UnixNano())
+	if config.IdleExit > 0 {
+		go config.stopWhenIdle(ctx, lastBusy, stop)
+	}
 	err := cluster.Do(ctx, func(ctx context.Context, conn *client.Conn) error {
-		s := &session{Config: config, conn: conn, attempts: map[uint64]*attempt{}, tables: map[string]*job.Tables{}}
+		s := &session{
+			Config: config, conn: conn, threads: threads{idle: config.Threads}, lastBusy: lastBusy,
+			attempts: map[uint64]*attempt{}, tables: map[string]*job.Tables{}, groups: map[uint64]*job.Gathering{},
+		}
 		return s.run(ctx)
 	})
 	if ctx.Err() != nil {
@@ -47,88 +54,14 @@ func Run(ctx context.Context, cluster client.Cluster, config Config) error {
 	return err
 }
 
-// session is a worker's time on one stream. Its tasks end with it, since the coordinator gives them to others.
-type session struct {
-	Config
-	conn *client.Conn
-
-	sending sync.Mutex
-	stream  pb.WorkerService_WorkClient
-
-	mu       sync.Mutex
-	attempts map[uint64]*attempt
-	// queue holds the attempts that wait for a thread.
-	queue  []*attempt
-	busy   int
-	tables map[string]*job.Tables
-
-	running  sync.WaitGroup
-	stopping atomic.Bool
-}
-
-func (s *session) run(stop context.Context) error {
-	ctx, end := context.WithCancel(context.WithoutCancel(stop))
-	defer s.running.Wait()
-	defer end()
-	err := client.Listen(ctx, func(ctx context.Context) (receive func() (*pb.WorkResponse, error), err error) {
-		if s.stream, err = s.conn.Workers.Work(ctx); err != nil {
-			return nil, err
-		}
-		name, _ := os.Hostname() // It is only a label.
-		s.send(&pb.WorkRequest{Report: &pb.WorkRequest_Hello{Hello: &pb.Worker{
-			Host: name, Version: version.Number, Threads: int32(s.Threads), Memory: host.Memory(),
-		}}})
-		s.Log.Info("working", "threads", s.Threads)
-		go s.beat(ctx, stop.Done(), end)
-		return s.stream.Recv, nil
-	}, func(order *pb.WorkResponse) error {
-		s.obey(ctx, order)
-		return nil
-	})
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-func (s *session) send(report *pb.WorkRequest) {
-	s.sending.Lock()
-	defer s.sending.Unlock()
-	_ = s.stream.Send(report) // Receiving fails too, with the cause.
-}
-
-// beat sends heartbeats until the session ends, or leaves when the worker is told to stop.
-func (s *session) beat(ctx context.Context, stop <-chan struct{}, end func()) {
-	for interval := busyHeartbeat; ; {
+func (c Config) stopWhenIdle(ctx context.Context, lastBusy *atomic.Int64, stop func()) {
+	for time.Since(time.Unix(0, lastBusy.Load())) < c.IdleExit+idleHeartbeat {
 		select {
+		case <-time.After(busyHeartbeat):
 		case <-ctx.Done():
 			return
-		case <-stop:
-			time.AfterFunc(grace, end)
-			s.leave()
-			return
-		case <-time.After(interval):
-		}
-		progress := s.progress()
-		s.send(&pb.WorkRequest{Report: &pb.WorkRequest_Heartbeat{Heartbeat: &pb.Heartbeat{Progress: progress}}})
-		if interval = idleHeartbeat; len(progress) > 0 {
-			interval = busyHeartbeat
 		}
 	}
-}
-
-// leave lets the tasks that can checkpoint do so, abandons the others, and closes the stream behind their reports.
-func (s *session) leave() {
-	s.mu.Lock()
-	s.stopping.Store(true)
-	for _, a := range s.attempts {
-		if !a.checkpoints.Load() {
-			a.cancel()
-		}
-	}
-	s.mu.Unlock()
-	s.running.Wait()
-	s.sending.Lock()
-	defer s.sending.Unlock()
-	_ = s.stream.CloseSend() // It always succeeds.
+	c.Log.Info("leaving", "idle_for", c.IdleExit.String())
+	stop()
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"log/slog"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,11 +10,8 @@ import (
 	"github.com/graphex/graphex/shared/fault"
 )
 
-const (
-	maxThreads = 4096
-	// forever is how long a lost coordinator is waited for: on a batch system it may return after days.
-	forever = 100 * 365 * 24 * time.Hour
-)
+// forever is how long a lost coordinator is waited for: on a batch system it may return after days.
+const forever = 100 * 365 * 24 * time.Hour
 
 // clusterFlags say how to reach a cluster.
 type clusterFlags struct {
@@ -46,21 +41,4 @@ func (f *clusterFlags) call(cmd *cobra.Command, attempt client.Attempt) error {
 	}
 	cluster.Loyalty = 30 * time.Second
 	return cluster.Do(cmd.Context(), attempt)
-}
-
-func newLog(cmd *cobra.Command) *slog.Logger {
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-}
-
-func addThreadsFlag(cmd *cobra.Command) *int {
-	threads := cmd.Flags().Int("threads", runtime.GOMAXPROCS(0), "tasks to run at once in this process")
-	cmd.Flags().Lookup("threads").DefValue = "the CPUs allotted to it"
-	return threads
-}
-
-func checkThreads(threads int) error {
-	if threads < 1 || threads > maxThreads {
-		return fault.BadInput("--threads is %d: give from 1 to %d", threads, maxThreads)
-	}
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/client"
+	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/job"
 	"github.com/graphex/graphex/shared/outdir"
 )
@@ -43,7 +44,7 @@ func (r *jobRun) runOnCluster(ctx context.Context, dir *outdir.Dir, spec *pb.Job
 
 func (r *jobRun) runHere(ctx context.Context, dir *outdir.Dir, spec *pb.JobSpec) error {
 	err := inProcess(ctx, dir, *r.threads, func(ctx context.Context, conn *client.Conn) error {
-		fetch := outdir.FetchFrom(dir.Blobs)
+		fetch := outdir.FetchFrom(conn.Blobs)
 		if dir.IsNew() { // This process wrote and hashed every blob itself.
 			fetch = dir.Blobs.CopyTo
 		}
@@ -67,12 +68,16 @@ func (r *jobRun) follow(
 		bar.show(seen)
 	}
 	err = cluster.Do(ctx, func(ctx context.Context, conn *client.Conn) error {
-		for { // An unfinished job with other draws has to end before it can be extended.
+		for { // An unfinished job with fewer draws has to end before it can be extended.
 			submitted, err := dir.Submit(ctx, conn, spec)
 			if err != nil {
 				return err
 			}
 			show(submitted)
+			if running, asked := job.Draws(submitted.GetSpec()), job.Draws(spec); running != asked && (running == 0 || running > asked) {
+				return fault.BadInput("%s holds this fit unfinished, with another --draws: finish it with the command "+
+					"that began it, or add --overwrite to start afresh", r.out)
+			}
 			done, err := dir.Await(ctx, conn, submitted.GetId(), fetcher(conn), show)
 			if err != nil {
 				return err

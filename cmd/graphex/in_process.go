@@ -16,6 +16,7 @@ import (
 	"github.com/graphex/graphex/coordinator"
 	"github.com/graphex/graphex/coordinator/ledger"
 	"github.com/graphex/graphex/shared/client"
+	"github.com/graphex/graphex/shared/host"
 	"github.com/graphex/graphex/shared/outdir"
 	"github.com/graphex/graphex/worker"
 )
@@ -34,7 +35,6 @@ func inProcess(ctx context.Context, dir *outdir.Dir, threads int, use client.Att
 		return err
 	}
 	defer conn.Close()
-	conn.Blobs = dir.Blobs
 
 	// The coordinator outlasts an interrupt, to hear of the worker's last checkpoints.
 	leading, resign := context.WithCancel(context.WithoutCancel(ctx))
@@ -48,7 +48,11 @@ func inProcess(ctx context.Context, dir *outdir.Dir, threads int, use client.Att
 	var keeping, working sync.WaitGroup
 	keeping.Go(func() { stop(term.KeepRecords()) })
 	working.Go(func() {
-		stop(worker.Run(ctx, conn, worker.Config{Kinds: catalogue, Threads: threads, CheckpointEvery: checkpointEvery, Log: quiet}))
+		direct := *conn // The worker's blobs need not cross the pipe.
+		direct.Blobs = dir.Blobs
+		stop(worker.Run(ctx, &direct, worker.Config{
+			Kinds: catalogue, Threads: threads, Memory: host.Memory(), CheckpointEvery: checkpointEvery, Log: quiet,
+		}))
 	})
 	if err = use(ctx, conn); err != nil {
 		err = cmp.Or(context.Cause(ctx), err)

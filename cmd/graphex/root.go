@@ -18,6 +18,8 @@ func commands() []*cobra.Command {
 		workerCommand(),
 		jobsCommand(),
 		workersCommand(),
+		healthCommand(),
+		tokensCommand(),
 	}
 }
 

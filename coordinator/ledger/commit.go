@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
@@ -11,14 +10,11 @@ import (
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 )
 
-// What one transaction may hold under etcd's default limits.
+// What one transaction may hold under etcd's default limits, beside the write to the fence.
 const (
-	maxOperations = 128
+	maxOperations = 127
 	maxBytes      = 1 << 20
 )
-
-// ErrDeposed means that a later coordinator has taken the records over.
-var ErrDeposed = errors.New("another coordinator has taken over this etcd")
 
 // Commit stores changes in their order, in as few transactions as it can. Repeating it is harmless.
 func (l *Ledger) Commit(ctx context.Context, changes schedule.Changes) error {
@@ -49,7 +45,7 @@ func stageKey(job string, stage int32) string {
 func (l *Ledger) apply(ctx context.Context, operations []clientv3.Op) error {
 	for len(operations) > 0 {
 		count := batchLength(operations)
-		if err := l.transact(ctx, operations[:count]...); err != nil {
+		if err := l.transactInOrder(ctx, operations[:count]); err != nil {
 			return err
 		}
 		operations = operations[count:]
@@ -65,20 +61,4 @@ func batchLength(operations []clientv3.Op) int {
 		}
 	}
 	return len(operations)
-}
-
-func (l *Ledger) transact(ctx context.Context, operations ...clientv3.Op) error {
-	if err := l.Connect(); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	response, err := l.client.Txn(ctx).If(l.fence).Then(operations...).Commit()
-	if err != nil {
-		return fmt.Errorf("cannot write to etcd: %w", err)
-	}
-	if !response.Succeeded {
-		return ErrDeposed
-	}
-	return nil
 }

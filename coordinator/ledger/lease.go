@@ -47,7 +47,7 @@ func (l *Ledger) grant(ctx context.Context, worker *pb.Worker, life time.Duratio
 		return clientv3.NoLease
 	}
 	record := &pb.Record{Body: &pb.Record_Worker{Worker: worker}}
-	if l.transact(ctx, put(workersPrefix+worker.GetId(), record, clientv3.WithLease(lease.ID))) != nil {
+	if l.transact(ctx, nil, put(workersPrefix+worker.GetId(), record, clientv3.WithLease(lease.ID))) != nil {
 		return clientv3.NoLease
 	}
 	return lease.ID

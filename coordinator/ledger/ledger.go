@@ -2,10 +2,12 @@
 //
 // Its keys, each holding a [pb.Record], are:
 //
-//	/graphex/cluster                 the owner of the records; its revision fences every commit
+//	/graphex/cluster                 the name that the blob store bears too
 //	/graphex/jobs/JOB
 //	/graphex/tasks/JOB/STAGE/INDEX
 //	/graphex/workers/WORKER          under the worker's lease
+//
+// The coordinators' election is under /graphex/leader/.
 package ledger
 
 import (
@@ -13,19 +15,20 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
-	"github.com/graphex/graphex/shared/fault"
 )
 
 const (
 	formatVersion = 1
 
 	clusterKey    = "/graphex/cluster"
+	leaderPrefix  = "/graphex/leader"
 	jobsPrefix    = "/graphex/jobs/"
 	tasksPrefix   = "/graphex/tasks/"
 	workersPrefix = "/graphex/workers/"
@@ -36,24 +39,24 @@ const (
 
 // Ledger is a coordinator's hold on an etcd. It connects when it is first needed, and is safe for concurrent use.
 type Ledger struct {
-	cluster string
-	dial    func() (client *clientv3.Client, stop func(), err error)
-	empty   bool // Known without connecting.
+	embedded bool
+	dial     func() (client *clientv3.Client, stop func(), err error)
+	empty    bool // Known without connecting.
 
 	once   sync.Once
 	client *clientv3.Client
 	stop   func()
-	fence  clientv3.Cmp
 	err    error
+
+	// fence is nil in an embedded etcd, which no other process can reach.
+	fence atomic.Pointer[fence]
+	// sequence numbers commits, and revision is etcd's at the latest.
+	sequence, revision atomic.Int64
 }
 
-// Connect reaches etcd and takes its records over from any earlier coordinator, whose commits then fail.
+// Connect makes the client, and starts etcd if it is embedded.
 func (l *Ledger) Connect() error {
-	l.once.Do(func() {
-		if l.client, l.stop, l.err = l.dial(); l.err == nil {
-			l.err = l.takeOver()
-		}
-	})
+	l.once.Do(func() { l.client, l.stop, l.err = l.dial() })
 	return l.err
 }
 
@@ -63,31 +66,6 @@ func (l *Ledger) Close() {
 	if l.stop != nil {
 		l.stop()
 	}
-}
-
-func (l *Ledger) takeOver() error {
-	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
-	defer cancel()
-	found, err := l.client.Get(ctx, clusterKey)
-	if err != nil {
-		return fmt.Errorf("cannot read from etcd (%w): check that it is running and that --etcd names its client URLs", err)
-	}
-	for _, entry := range found.Kvs {
-		record, err := decode(entry.Value)
-		if err != nil {
-			return err
-		}
-		if record.GetCluster() != l.cluster {
-			return fault.BadInput("this etcd holds the jobs of a coordinator with another --data directory: " +
-				"use that directory, or another etcd")
-		}
-	}
-	written, err := l.client.Do(ctx, put(clusterKey, &pb.Record{Body: &pb.Record_Cluster{Cluster: l.cluster}}))
-	if err != nil {
-		return fmt.Errorf("cannot write to etcd: %w", err)
-	}
-	l.fence = clientv3.Compare(clientv3.ModRevision(clusterKey), "=", written.Put().Header.GetRevision())
-	return nil
 }
 
 // Load reads every job and task.
@@ -106,13 +84,13 @@ func (l *Ledger) Load(ctx context.Context) (jobs []*pb.JobRecord, tasks []*pb.Ta
 }
 
 func (l *Ledger) scan(ctx context.Context, prefix string, visit func(*pb.Record)) error {
-	const pageSize = 10000
+	const pageSize = 2000
 	for from, more := prefix, true; more; {
 		call, cancel := context.WithTimeout(ctx, callTimeout)
 		page, err := l.client.Get(call, from, clientv3.WithRange(clientv3.GetPrefixRangeEnd(prefix)), clientv3.WithLimit(pageSize))
 		cancel()
 		if err != nil {
-			return fmt.Errorf("cannot read from etcd: %w", err)
+			return fmt.Errorf("cannot read from etcd (%w): check that it is running, and the --etcd flags", err)
 		}
 		for _, entry := range page.Kvs {
 			record, err := decode(entry.Value)

@@ -57,7 +57,9 @@ func (s *Scheduler) LiveBlobs() map[string]bool {
 	live := map[string]bool{}
 	mark := func(blobs ...*pb.Blob) {
 		for _, blob := range blobs {
-			live[blob.GetSha256()] = true
+			if blob != nil {
+				live[blob.GetSha256()] = true
+			}
 		}
 	}
 	for _, j := range s.jobs {
@@ -65,9 +67,7 @@ func (s *Scheduler) LiveBlobs() map[string]bool {
 		for _, t := range j.tasks {
 			mark(t.GetTask().GetInput().GetBlobs()...)
 			mark(t.GetOutput().GetBlobs()...)
-			if t.GetCheckpoint() != nil {
-				mark(t.GetCheckpoint())
-			}
+			mark(t.GetCheckpoint(), t.GetPreviousCheckpoint())
 		}
 	}
 	return live

@@ -2,12 +2,16 @@ package schedule
 
 import (
 	"slices"
-
-	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"time"
 )
 
-// maxLoad lets a worker queue one task behind each that it runs, so that no thread waits for the network.
-const maxLoad = 2
+const (
+	// maxLoad lets a worker queue one task behind each that it runs, so that no thread waits for the network.
+	maxLoad = 2
+	// A straggler has taken slowness times as long as its finished siblings, and at least patience.
+	slowness = 2
+	patience = 3 * time.Second
+)
 
 func (s *Scheduler) dispatch() {
 	for s.assignNext() {
@@ -16,94 +20,84 @@ func (s *Scheduler) dispatch() {
 	}
 }
 
-// assignNext gives out one waiting task, of the job that holds the fewest.
+// assignNext gives out one waiting task or group, of the job that holds the fewest and has a worker to go to.
 func (s *Scheduler) assignNext() bool {
 	var (
-		next *jobState
-		to   *worker
+		next  *jobState
+		start func()
 	)
 	for _, j := range s.active {
 		if len(j.waiting) == 0 || next != nil && j.running >= next.running {
 			continue
 		}
-		if w := s.leastLoaded(j.waiting[0], maxLoad); w != nil {
-			next, to = j, w
+		if t := j.waiting[0]; t.GetTask().GetGroup() != 0 {
+			if parties := s.seatGroup(j); parties != nil {
+				next, start = j, func() { s.startGroup(j, parties) }
+			}
+		} else if w := s.leastLoaded(t, maxLoad); w != nil {
+			next, start = j, func() { j.waiting = j.waiting[1:]; s.assign(t, w, nil) }
 		}
 	}
-	if next == nil {
-		return false
+	if next != nil {
+		start()
 	}
-	s.assign(next.waiting[0], to)
-	next.waiting = next.waiting[1:]
-	return true
+	return next != nil
 }
 
 // moveQueued takes one task that is queued on a busy worker to an idle thread.
 func (s *Scheduler) moveQueued() bool {
-	if !slices.ContainsFunc(s.workers, func(w *worker) bool { return w.load() < 1 }) {
+	if !s.anyIdle() {
 		return false
 	}
 	for _, busy := range s.workers {
-		if busy.load() <= 1 {
+		if busy.taken <= int(busy.GetThreads()) {
 			continue
 		}
-		t := busy.tasks[len(busy.tasks)-1]
-		if idle := s.leastLoaded(t, 1); idle != nil {
-			s.revoke(t)
-			s.assign(t, idle)
+		h := busy.holds[len(busy.holds)-1]
+		if idle := s.leastLoaded(h.task, 1); idle != nil && h.gang == nil {
+			s.assign(h.task, idle, nil)
+			s.revoke(h)
 			return true
 		}
 	}
 	return false
 }
 
-// leastLoaded returns the best worker for t among those with a load below limit, or nil.
+func (s *Scheduler) anyIdle() bool {
+	return slices.ContainsFunc(s.workers, func(w *worker) bool { return w.idleThreads() > 0 })
+}
+
+// Tick gives a second copy of each straggler to an idle thread of another worker. The first to finish counts.
+func (s *Scheduler) Tick() {
+	s.dispatch()
+	for _, slow := range s.workers {
+		for _, h := range slow.holds {
+			if s.straggles(h) {
+				if idle := s.leastLoaded(h.task, 1); idle != nil {
+					s.assign(h.task, idle, nil)
+				}
+			}
+		}
+	}
+}
+
+func (s *Scheduler) straggles(h *hold) bool {
+	j := h.task.job
+	if h.gang != nil || len(h.task.holds) > 1 || len(j.waiting) > 0 || j.timed == 0 {
+		return false
+	}
+	return s.config.Now().Sub(h.since) > max(patience, slowness*j.timeSpent/time.Duration(j.timed))
+}
+
+// leastLoaded returns the best worker for t among those that do not hold it and have a load below limit, or nil.
 func (s *Scheduler) leastLoaded(t *task, limit float64) *worker {
 	var best *worker
 	for _, w := range s.workers {
-		if load := w.load(); load < limit && w.fits(t) {
+		// A task queued beside a group would take its thread at the first exchange, and stall it.
+		if load := w.load(); load < limit && (w.lent == 0 || load < 1) && w.fits(t) &&
+			!slices.ContainsFunc(t.holds, func(h *hold) bool { return h.worker == w }) {
 			best, limit = w, load
 		}
 	}
 	return best
-}
-
-func (s *Scheduler) assign(t *task, w *worker) {
-	s.attempt++
-	t.Attempt, t.Owner, t.worker = s.attempt, w.GetId(), w
-	s.held[t.GetAttempt()] = t
-	t.job.running++
-	w.tasks = append(w.tasks, t)
-	w.jobs[t.GetJobId()] = true
-	s.saveTask(t)
-	s.order(w, &pb.WorkResponse{Order: &pb.WorkResponse_Assign{Assign: &pb.Assignment{
-		Attempt:    t.GetAttempt(),
-		JobId:      t.GetJobId(),
-		Spec:       t.job.GetSpec(),
-		Input:      t.GetTask().GetInput(),
-		Checkpoint: t.GetCheckpoint(),
-	}}})
-}
-
-func (s *Scheduler) revoke(t *task) {
-	s.order(t.worker, &pb.WorkResponse{Order: &pb.WorkResponse_Revoke{Revoke: t.GetAttempt()}})
-	s.disown(t)
-}
-
-func (s *Scheduler) disown(t *task) {
-	t.worker.tasks = without(t.worker.tasks, t)
-	t.Owner, t.worker = "", nil
-	delete(s.held, t.GetAttempt())
-	t.job.running--
-	s.saveTask(t)
-}
-
-// requeue keeps the queue in task order, which is the order in which result files need their parts.
-func (s *Scheduler) requeue(t *task) {
-	at, _ := slices.BinarySearchFunc(t.job.waiting, t, func(a, b *task) int { return int(a.GetIndex() - b.GetIndex()) })
-	t.job.waiting = slices.Insert(t.job.waiting, at, t)
-}
-
-func (s *Scheduler) order(w *worker, message *pb.WorkResponse) {
-	s.orders = append(s.orders, Order{w.GetId(), message})
 }

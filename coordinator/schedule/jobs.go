@@ -18,6 +18,8 @@ var (
 	ErrWrongState = errors.New("the job's state does not allow this")
 )
 
+const maxJobs = 100_000
+
 // Check reports whether a valid specification's first stage can be planned and admitted.
 func (s *Scheduler) Check(spec *pb.JobSpec) error {
 	_, err := s.plan(spec, nil, nil)
@@ -31,7 +33,11 @@ func (s *Scheduler) Submit(id string, spec *pb.JobSpec, seed uint64) error {
 		if !job.Same(spec, known.GetSpec()) {
 			return fmt.Errorf("%w (%s): use a new one", ErrOtherJob, id)
 		}
+		s.saveBlobs(known, job.Find[*pb.Blob](spec)...) // They may have been uploaded again.
 		return nil
+	}
+	if len(s.jobs) >= maxJobs {
+		return fmt.Errorf("%w: the cluster holds %d jobs, which is its limit; delete some", ErrWrongState, maxJobs)
 	}
 	if spec.Seed == nil {
 		spec.Seed = &seed
@@ -67,6 +73,7 @@ func (s *Scheduler) Resume(id string) error {
 		t.Failures = 0
 		s.saveTask(t)
 	}
+	j.Restarts = 0
 	s.reopen(j)
 	return nil
 }
@@ -132,12 +139,7 @@ func (s *Scheduler) fail(j *jobState, failure *pb.Failure) {
 }
 
 func (s *Scheduler) end(j *jobState) {
-	for _, t := range j.tasks {
-		if t.worker != nil {
-			s.revoke(t)
-			s.requeue(t)
-		}
-	}
+	s.revokeAll(j)
 	for _, w := range s.workers {
 		if w.jobs[j.GetId()] {
 			delete(w.jobs, j.GetId())

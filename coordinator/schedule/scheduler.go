@@ -1,4 +1,4 @@
-// Package schedule decides which worker runs which task. It is a state machine without I/O or clocks.
+// Package schedule decides which worker runs which task. It is a state machine without I/O.
 //
 // Each method applies one event. Its decisions collect until the caller takes them: [Scheduler.Orders] for
 // workers and [Scheduler.Changes] for etcd. Orders need not wait for their changes to be committed, because
@@ -18,7 +18,7 @@ type Config struct {
 	Kinds job.Catalogue
 	// Admit refuses a stage that the cluster has no room for.
 	Admit func(*job.Stage) error
-	// Now stamps records. No decision depends on it.
+	// Now stamps records and tells stragglers. No result depends on it.
 	Now func() time.Time
 	// Ended hears of each job that ends.
 	Ended func(*pb.Job)
@@ -31,7 +31,7 @@ type Scheduler struct {
 	jobs    map[string]*jobState
 	active  []*jobState // Those that have not ended, oldest first.
 	workers []*worker   // In the order of joining.
-	held    map[uint64]*task
+	held    map[uint64]*hold
 	attempt uint64 // The last number given.
 
 	orders  []Order
@@ -48,7 +48,7 @@ type Order struct {
 // New returns a scheduler that carries on from the records of an earlier one. Their owners' streams ended
 // with that coordinator, so every unfinished task waits for a worker.
 func New(config Config, jobs []*pb.JobRecord, tasks []*pb.TaskRecord) *Scheduler {
-	s := &Scheduler{config: config, jobs: map[string]*jobState{}, held: map[uint64]*task{}}
+	s := &Scheduler{config: config, jobs: map[string]*jobState{}, held: map[uint64]*hold{}}
 	for _, record := range jobs {
 		s.jobs[record.GetId()] = &jobState{JobRecord: record, tasks: make([]*task, record.GetStage().GetTasks())}
 	}
@@ -63,6 +63,11 @@ func New(config Config, jobs []*pb.JobRecord, tasks []*pb.TaskRecord) *Scheduler
 	}
 	for _, record := range jobs {
 		j := s.jobs[record.GetId()]
+		if slices.Contains(j.tasks, nil) { // Records were lost, as by a restore from a partial backup.
+			j.tasks = nil
+			s.restart(j)
+			continue
+		}
 		j.recount()
 		if !j.ended() {
 			s.activate(j)

@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"time"
+
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 )
 
@@ -12,6 +14,9 @@ type jobState struct {
 	waiting  []*task
 	running  int // Tasks that workers hold.
 	finished int
+	// timed of the finished tasks took timeSpent in all.
+	timed     int
+	timeSpent time.Duration
 
 	work, workDone float64 // Of this stage; workDone counts unfinished tasks' progress too.
 
@@ -24,25 +29,48 @@ type jobState struct {
 type task struct {
 	*pb.TaskRecord
 
-	job      *jobState
-	worker   *worker
+	job *jobState
+	// holds has a second entry while a straggler is duplicated.
+	holds    []*hold
 	progress float64
 	unsaved  bool
+}
+
+// hold is a worker's attempt at a task.
+type hold struct {
+	attempt uint64
+	task    *task
+	worker  *worker
+	since   time.Time
+	// gang is set for a task in a group, and output once that has finished while others of the group have not.
+	gang   *gang
+	output *pb.Parcel
 }
 
 type worker struct {
 	*pb.Worker
 
-	tasks []*task         // In the order assigned: the first Threads are running, and the rest are queued.
+	holds []*hold         // In the order assigned.
 	jobs  map[string]bool // Those for which it may hold shared tables.
+	// taken counts a thread for each hold outside a group, running or queued, and the threads lent to groups.
+	taken, lent int
 }
 
 func (j *jobState) ended() bool { return j.GetEndTime() != nil }
 
 // recount derives the counters and the queue from tasks that no worker holds.
 func (j *jobState) recount() {
-	j.waiting, j.finished, j.inOrder, j.work, j.workDone = nil, 0, 0, 0, 0
+	j.waiting, j.finished, j.inOrder, j.work, j.workDone, j.timed, j.timeSpent = nil, 0, 0, 0, 0, 0, 0
+	broken := map[int32]bool{} // A crash can store only some of a group's outputs.
 	for _, t := range j.tasks {
+		if group := t.GetTask().GetGroup(); group != 0 && t.GetOutput() == nil {
+			broken[group] = true
+		}
+	}
+	for _, t := range j.tasks {
+		if broken[t.GetTask().GetGroup()] {
+			t.Output = nil
+		}
 		j.work += t.GetTask().GetWork()
 		if t.GetOutput() == nil {
 			j.waiting = append(j.waiting, t)
@@ -69,15 +97,23 @@ func (t *task) setProgress(fraction float64) {
 }
 
 // load is 1 when every thread has a task.
-func (w *worker) load() float64 { return float64(len(w.tasks)) / float64(w.GetThreads()) }
+func (w *worker) load() float64 { return float64(w.taken) / float64(w.GetThreads()) }
 
-// fits reports whether the worker has the memory for t beside the tasks that it holds.
-func (w *worker) fits(t *task) bool {
-	need := t.GetTask().GetMemory()
-	shared := map[*jobState]int64{t.job: t.GetTask().GetSharedMemory()}
-	for _, held := range w.tasks {
-		need += held.GetTask().GetMemory()
-		shared[held.job] = max(shared[held.job], held.GetTask().GetSharedMemory())
+func (w *worker) idleThreads() int { return max(0, int(w.GetThreads())-w.taken) }
+
+// fits reports whether the worker has the memory for some tasks of one job, beside those that it holds.
+func (w *worker) fits(tasks ...*task) bool {
+	var need int64
+	shared := map[*jobState]int64{}
+	count := func(t *task) {
+		need += t.GetTask().GetMemory()
+		shared[t.job] = max(shared[t.job], t.GetTask().GetSharedMemory())
+	}
+	for _, t := range tasks {
+		count(t)
+	}
+	for _, h := range w.holds {
+		count(h.task)
 	}
 	for _, bytes := range shared {
 		need += bytes

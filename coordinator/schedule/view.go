@@ -41,7 +41,7 @@ func (s *Scheduler) Workers() []*pb.Worker {
 	views := make([]*pb.Worker, len(s.workers))
 	for i, w := range s.workers {
 		views[i] = proto.CloneOf(w.Worker)
-		views[i].RunningTasks = min(int32(len(w.tasks)), w.GetThreads())
+		views[i].RunningTasks = min(int32(w.taken), w.GetThreads())
 	}
 	return views
 }

@@ -23,59 +23,84 @@ func (s *Scheduler) Leave(id string) {
 	if index < 0 {
 		return
 	}
-	for w := s.workers[index]; len(w.tasks) > 0; {
-		t := w.tasks[len(w.tasks)-1]
-		s.disown(t)
-		s.requeue(t)
+	for w := s.workers[index]; len(w.holds) > 0; {
+		s.revoke(w.holds[len(w.holds)-1])
 	}
 	s.workers = slices.Delete(s.workers, index, index+1)
+	s.orders = slices.DeleteFunc(s.orders, func(o Order) bool { return o.Worker == id })
 }
 
 // Report applies a worker's message, ignoring what it says of attempts that it does not hold.
 func (s *Scheduler) Report(id string, report *pb.WorkRequest) {
 	for attempt, fraction := range report.GetHeartbeat().GetProgress() {
-		if t := s.heldBy(id, attempt); t != nil {
-			t.setProgress(fraction)
+		if h := s.heldBy(id, attempt); h != nil {
+			h.task.setProgress(fraction)
 		}
 	}
-	if t := s.heldBy(id, report.GetCheckpointed().GetAttempt()); t != nil {
-		t.Checkpoint = report.GetCheckpointed().GetCheckpoint()
-		s.saveBlobs(t.job, t.GetCheckpoint())
-		s.saveTask(t)
+	// A straggler's duplicate has the task's record, and its checkpoints alone are kept.
+	if h := s.heldBy(id, report.GetCheckpointed().GetAttempt()); h != nil && h.gang == nil && h.attempt == h.task.GetAttempt() {
+		s.checkpoint(h.task, report.GetCheckpointed().GetCheckpoint())
 	}
-	if t := s.heldBy(id, report.GetFinished().GetAttempt()); t != nil {
-		s.disown(t)
-		s.finish(t, report.GetFinished())
+	if h := s.heldBy(id, report.GetFinished().GetAttempt()); h != nil {
+		s.finish(h, report.GetFinished())
 	}
+	s.exchange(id, report.GetExchange())
 }
 
-func (s *Scheduler) heldBy(id string, attempt uint64) *task {
-	if t := s.held[attempt]; t != nil && t.GetOwner() == id {
-		return t
+func (s *Scheduler) heldBy(id string, attempt uint64) *hold {
+	if h := s.held[attempt]; h != nil && h.worker.GetId() == id {
+		return h
 	}
 	return nil
 }
 
-func (s *Scheduler) finish(t *task, finished *pb.Finished) {
-	output := finished.GetOutput()
-	if output == nil {
-		s.retry(t, finished.GetFailure())
-		return
+func (s *Scheduler) checkpoint(t *task, state *pb.Blob) {
+	if !proto.Equal(state, t.GetCheckpoint()) {
+		t.Checkpoint, t.PreviousCheckpoint = state, t.GetCheckpoint()
 	}
-	if err := checkRecordSize(proto.Size(output)); err != nil {
-		s.retry(t, fault.Describe(err))
-		return
-	}
-	t.Output, t.Checkpoint = output, nil
-	t.countFinished()
-	s.saveBlobs(t.job, output.GetBlobs()...)
-	s.advance(t.job)
+	s.saveBlobs(t.job, state)
+	s.saveTask(t)
 }
 
-func (s *Scheduler) retry(t *task, failure *pb.Failure) {
-	t.Failures++
-	s.requeue(t)
-	if failure.GetBadInput() || t.GetFailures() >= maxFailures {
-		s.fail(t.job, failure)
+func (s *Scheduler) finish(h *hold, finished *pb.Finished) {
+	failure := finished.GetFailure()
+	if err := checkRecordSize(proto.Size(finished.GetOutput())); err != nil {
+		failure = fault.Describe(err)
+	}
+	if failure != nil || finished.GetOutput() == nil {
+		s.retry(h, failure)
+		return
+	}
+	h.output = finished.GetOutput()
+	holds := []*hold{h}
+	if h.gang != nil {
+		if slices.ContainsFunc(h.gang.holds, func(h *hold) bool { return h.output == nil }) {
+			return
+		}
+		holds = h.gang.disband()
+	}
+	for _, h := range holds {
+		t := h.task
+		t.Output, t.Checkpoint, t.PreviousCheckpoint = h.output, nil, nil
+		s.release(h)
+		s.revokeTask(t)
+		t.countFinished()
+		t.job.timed, t.job.timeSpent = t.job.timed+1, t.job.timeSpent+s.config.Now().Sub(h.since)
+		s.saveBlobs(t.job, h.output.GetBlobs()...)
+	}
+	s.advance(h.task.job)
+}
+
+func (s *Scheduler) retry(h *hold, failure *pb.Failure) {
+	if h.gang == nil {
+		s.release(h)
+	} else {
+		s.revoke(h)
+	}
+	if failure == nil {
+		failure = &pb.Failure{Message: "a worker finished a task with no output"}
+	}
+	if h.task.Failures++; failure.GetBadInput() || h.task.GetFailures() >= maxFailures {
+		s.fail(h.task.job, failure)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/graphex/graphex/shared/durable"
+	"github.com/graphex/graphex/shared/fault"
 )
 
 // The files of an [Authority].
@@ -33,16 +34,26 @@ type Authority struct {
 	ca  tls.Certificate
 }
 
-// OpenAuthority reads a directory's authority, and creates whatever is missing. Its caller holds a lock.
+// OpenAuthority reads a directory's authority, and creates whatever is missing.
 func OpenAuthority(dir string) (*Authority, error) {
 	a := &Authority{dir: dir}
-	err := a.createIfMissing(certificateFile, a.createCertificate)
+	lock, err := durable.AwaitDir(dir)
+	if err != nil {
+		return nil, fault.BadInput("cannot use --data: %w", err)
+	}
+	defer func() { _ = lock.Close() }() // Nothing was written to it.
+	err = a.createIfMissing(certificateFile, a.createCertificate)
 	if err == nil {
 		a.ca, err = tls.LoadX509KeyPair(a.path(certificateFile), a.path(keyFile))
 	}
 	for _, file := range []string{ClientTokenFile, WorkerTokenFile} {
 		if err == nil {
 			err = a.createIfMissing(file, func() ([]byte, error) { return []byte(newToken(a.Pin()).text() + "\n"), nil })
+		}
+	}
+	for _, file := range []string{ClientTokenFile, WorkerTokenFile} {
+		if err == nil && len(a.tokens(file)) == 0 {
+			err = fmt.Errorf("%s holds no token of this cluster: move it away to get a new one", file)
 		}
 	}
 	if err != nil {

@@ -34,10 +34,14 @@ const (
 var ErrImpostor = errors.New("the server's certificate does not match the token")
 
 // Token is a caller's credential. It prints as nothing but its pin.
-type Token struct{ pin, secret string }
+type Token struct {
+	pin, secret string
+	// file, if any, is read again for each call, so that a rotated token takes effect.
+	file string
+}
 
 func newToken(pin string) Token {
-	return Token{pin, rand.Text()}
+	return Token{pin: pin, secret: rand.Text()}
 }
 
 func (t Token) String() string { return tokenPrefix + "_" + t.pin + "_(secret)" }
@@ -63,7 +67,7 @@ func LoadToken(file string) (Token, error) {
 	if len(parts) != 3 || parts[0] != tokenPrefix {
 		return Token{}, fault.BadInput("%s does not hold a token: copy the file \"token\" from the coordinator's --data", source)
 	}
-	return Token{parts[1], parts[2]}, nil
+	return Token{parts[1], parts[2], file}, nil
 }
 
 // DialOptions make a connection trust only the token's coordinators, and send the token with every call.
@@ -93,6 +97,9 @@ func (t Token) verify(state tls.ConnectionState) error {
 
 // GetRequestMetadata implements [credentials.PerRPCCredentials].
 func (t Token) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	if latest, err := LoadToken(t.file); t.file != "" && err == nil && latest.pin == t.pin {
+		t = latest
+	}
 	return map[string]string{"authorization": "Bearer " + t.text()}, nil
 }
 

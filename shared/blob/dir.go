@@ -3,94 +3,68 @@ package blob
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync"
 
-	pb "github.com/graphex/graphex/proto/graphex/v1"
-	"github.com/graphex/graphex/shared/fault"
-	"github.com/graphex/graphex/shared/host"
+	"github.com/graphex/graphex/shared/durable"
 )
 
-// Dir is a [Store] in a directory that one process uses at a time.
-//
-// A new blob is readable at once but is not durable until [Dir.Keep]. In between it is pinned: no record
-// names it yet, and [Dir.Sweep] must spare it.
-type Dir struct {
-	root string
+// Dir is a [Backend] in a directory.
+type Dir string
 
-	mu   sync.Mutex
-	pins map[string]pin
+// OpenDir returns a vault in a directory, which it creates for its owner alone.
+func OpenDir(root string) (*Vault, error) {
+	return NewVault(Dir(root), root)
 }
 
-const incoming = "incoming"
+func (d Dir) path(name string) string { return filepath.Join(string(d), name) }
 
-// OpenDir opens or creates a store, and drops the unfinished writes of its last user.
-func OpenDir(root string) (*Dir, error) {
-	if err := os.RemoveAll(filepath.Join(root, incoming)); err != nil {
-		return nil, err
+// Install implements [Backend]. A durable copy is never replaced by one that is not yet.
+func (d Dir) Install(_ context.Context, name, file string) error {
+	if _, err := os.Stat(d.path(name)); err == nil {
+		if err := durable.SyncFile(file); err != nil {
+			return err
+		}
 	}
-	return &Dir{root: root, pins: map[string]pin{}}, os.MkdirAll(filepath.Join(root, incoming), 0o700)
+	return os.Rename(file, d.path(name))
 }
 
-// Put implements [Store].
-func (d *Dir) Put(_ context.Context, write func(io.Writer) error) (*pb.Blob, error) {
-	file, err := os.CreateTemp(filepath.Join(d.root, incoming), "")
+// Sync implements [Backend].
+func (d Dir) Sync(_ context.Context, names []string) error {
+	for _, name := range names {
+		if err := durable.SyncFile(d.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return durable.SyncDir(string(d))
+}
+
+// Open implements [Backend].
+func (d Dir) Open(_ context.Context, name string) (io.ReadCloser, error) {
+	return os.Open(d.path(name))
+}
+
+// Size implements [Backend].
+func (d Dir) Size(_ context.Context, name string) (int64, error) {
+	info, err := os.Stat(d.path(name))
 	if err != nil {
-		return nil, host.ExplainFullDisk(err)
+		return 0, err
 	}
-	defer func() { _, _ = file.Close(), os.Remove(file.Name()) }() // Neither is left to do after a success.
-	digest := NewDigest()
-	if err := errors.Join(write(io.MultiWriter(digest, file)), file.Close()); err != nil {
-		return nil, host.ExplainFullDisk(err)
-	}
-	blob := digest.Blob()
-	return blob, host.ExplainFullDisk(d.install(file.Name(), blob))
+	return info.Size(), nil
 }
 
-// Open implements [Store].
-func (d *Dir) Open(_ context.Context, blob *pb.Blob) (io.ReadCloser, error) {
-	file, err := d.open(blob)
-	if err != nil {
-		return nil, err
-	}
-	return verified{file, NewDigest(), blob.GetSha256()}, nil
+// Remove implements [Backend].
+func (d Dir) Remove(_ context.Context, name string) error {
+	return os.RemoveAll(d.path(name))
 }
 
-// CopyTo appends a blob to a file inside the kernel where it can. It checks the size but not the hash.
-func (d *Dir) CopyTo(_ context.Context, target *os.File, blob *pb.Blob) error {
-	file, err := d.open(blob)
-	if err != nil {
-		return err
+// List implements [Backend].
+func (d Dir) List(context.Context) (names []string, err error) {
+	entries, err := os.ReadDir(string(d))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
 	}
-	defer func() { _ = file.Close() }() // It is only read.
-	size, err := io.Copy(target, file)
-	if err == nil && size != blob.GetSize() {
-		return fmt.Errorf("blob %s is damaged: %w", blob.GetSha256(), ErrDamaged)
-	}
-	return err
-}
-
-// Free returns the bytes that the store has room for.
-func (d *Dir) Free() (int64, error) {
-	return host.FreeDisk(d.root)
-}
-
-func (d *Dir) open(blob *pb.Blob) (*os.File, error) {
-	if hash := blob.GetSha256(); len(hash) != 64 || strings.Trim(hash, "0123456789abcdef") != "" {
-		return nil, fault.BadInput("%q is not a SHA-256 hash in lower-case hexadecimal", hash)
-	}
-	file, err := os.Open(d.path(blob))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("blob %s: %w", blob.GetSha256(), fs.ErrNotExist)
-	}
-	return file, err
-}
-
-func (d *Dir) path(blob *pb.Blob) string {
-	return filepath.Join(d.root, blob.GetSha256())
+	return names, err
 }

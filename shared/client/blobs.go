@@ -19,8 +19,12 @@ func (r remoteBlobs) Put(ctx context.Context, write func(io.Writer) error) (*pb.
 	if err != nil {
 		return nil, err
 	}
-	err = write(blob.ChunkWriter(func(data []byte) error { return stream.Send(&pb.UploadBlobRequest{Data: data}) }))
-	if err != nil && !errors.Is(err, io.EOF) { // EOF means that the coordinator has answered already.
+	var unsent error
+	err = write(blob.ChunkWriter(func(data []byte) error {
+		unsent = stream.Send(&pb.UploadBlobRequest{Data: data})
+		return unsent
+	}))
+	if err != nil && !errors.Is(unsent, io.EOF) { // EOF means that the coordinator has answered, with its reason.
 		return nil, err
 	}
 	response, err := stream.CloseAndRecv()

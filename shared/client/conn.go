@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/blob"
@@ -27,20 +28,18 @@ type Conn struct {
 	Workers pb.WorkerServiceClient
 	Blobs   blob.Store
 
-	grpc *grpc.ClientConn
+	grpc   *grpc.ClientConn
+	remote bool
 }
 
 // Dial connects lazily.
 func Dial(address string, options ...grpc.DialOption) (*Conn, error) {
-	conn, err := grpc.NewClient("passthrough:///"+address, append(options,
-		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: PingInterval, Timeout: Silence / 2}),
-		grpc.WithNoProxy(),
-	)...)
+	conn, err := grpc.NewClient("passthrough:///"+address, append(options, grpc.WithNoProxy())...)
 	if err != nil {
 		return nil, err
 	}
 	blobs := remoteBlobs{pb.NewBlobServiceClient(conn)}
-	return &Conn{pb.NewJobServiceClient(conn), pb.NewWorkerServiceClient(conn), blobs, conn}, nil
+	return &Conn{Jobs: pb.NewJobServiceClient(conn), Workers: pb.NewWorkerServiceClient(conn), Blobs: blobs, grpc: conn}, nil
 }
 
 // Close ends every call on the connection.
@@ -50,7 +49,16 @@ func (c *Conn) Close() {
 
 // Do runs an attempt on a connection, which is a cluster that can neither move nor come back.
 func (c *Conn) Do(ctx context.Context, attempt Attempt) error {
-	return Explain(attempt(ctx, c))
+	return Explain(c.try(ctx, attempt))
+}
+
+// try repeats an attempt that met a damaged blob, which the coordinator is then making anew.
+func (c *Conn) try(ctx context.Context, attempt Attempt) error {
+	for {
+		if err := attempt(ctx, c); status.Code(err) != codes.DataLoss {
+			return err
+		}
+	}
 }
 
 // Attempt is some calls that are safe to repeat from their start.

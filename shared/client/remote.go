@@ -10,8 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/status"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
@@ -46,14 +47,26 @@ func (r *Remote) Do(ctx context.Context, attempt Attempt) error {
 		if err != nil {
 			return err
 		}
-		err = attempt(ctx, conn)
+		err = conn.try(ctx, attempt)
 		conn.Close()
-		if status.Code(err) != codes.Unavailable || ctx.Err() != nil {
+		if !IsLoss(err) || ctx.Err() != nil {
 			return Explain(err)
 		}
 		r.Log.Warn("lost the coordinator", "cause", Explain(err))
 		pause(ctx)
 	}
+}
+
+// Probe reports whether one of the coordinators leads. It fails if none answers.
+func (r *Remote) Probe(ctx context.Context) (leading bool, err error) {
+	conn, err := r.findLeader(ctx)
+	if errors.Is(err, errStandby) {
+		return false, nil
+	}
+	if err == nil {
+		conn.Close()
+	}
+	return err == nil, err
 }
 
 func (r *Remote) awaitLeader(ctx context.Context, patience time.Duration) (*Conn, error) {
@@ -136,10 +149,12 @@ func (r *Remote) addresses() ([]string, error) {
 }
 
 func (r *Remote) dialLeader(ctx context.Context, address string) (*Conn, error) {
-	conn, err := Dial(address, r.Token.DialOptions()...)
+	pings := grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: PingInterval, Timeout: Silence / 2})
+	conn, err := Dial(address, append(r.Token.DialOptions(), pings)...)
 	if err != nil {
 		return nil, fault.BadInput("--coordinator %s: %w", address, err)
 	}
+	conn.remote = true
 	request := &healthpb.HealthCheckRequest{Service: pb.JobService_ServiceDesc.ServiceName}
 	health, err := healthpb.NewHealthClient(conn.grpc).Check(ctx, request)
 	if health.GetStatus() == healthpb.HealthCheckResponse_SERVING {

@@ -12,7 +12,7 @@ import (
 
 // Watch shows a job's changes until it ends, and returns it. A job that did not succeed is an error too.
 func (c *Conn) Watch(ctx context.Context, id string, show func(*pb.WatchJobResponse) error) (last *pb.Job, err error) {
-	err = Listen(ctx, func(ctx context.Context) (func() (*pb.WatchJobResponse, error), error) {
+	err = Listen(ctx, c, func(ctx context.Context) (func() (*pb.WatchJobResponse, error), error) {
 		stream, err := c.Jobs.WatchJob(ctx, &pb.WatchJobRequest{Id: id})
 		if err != nil {
 			return nil, err

@@ -5,12 +5,24 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"go.etcd.io/etcd/client/pkg/v3/fileutil"
 )
 
 // ErrLocked means that another process holds a directory.
 var ErrLocked = fileutil.ErrLocked
+
+// AwaitDir is LockDir for a directory that others hold only briefly.
+func AwaitDir(dir string) (io.Closer, error) {
+	for {
+		lock, err := LockDir(dir)
+		if !errors.Is(err, ErrLocked) {
+			return lock, err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
 
 // LockDir creates a directory for its owner alone and locks it until Close or the end of the process.
 func LockDir(dir string) (io.Closer, error) {

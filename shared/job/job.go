@@ -55,6 +55,10 @@ type Env interface {
 	// up to the given number of threads, while the others wait. It is dropped when the job leaves the worker.
 	Shared(key string, build func(threads int) (any, error)) (any, error)
 
+	// Exchange waits until every task of the caller's group has called it, and returns all their messages in task
+	// order, to be read only. A message is at most a few kilobytes. Meanwhile the thread runs other tasks.
+	Exchange(ctx context.Context, message []byte) ([][]byte, error)
+
 	// Restored is the task's last checkpoint, or nil.
 	Restored() []byte
 	// CheckpointDue reports whether to call Checkpoint at the next chance: enough time has passed, or the

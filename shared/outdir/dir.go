@@ -37,7 +37,7 @@ const (
 // Dir is an output directory that this process has locked.
 type Dir struct {
 	// Blobs holds the job's inputs.
-	Blobs *blob.Dir
+	Blobs *blob.Vault
 
 	root string
 	lock io.Closer

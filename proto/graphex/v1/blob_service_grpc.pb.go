@@ -30,9 +30,10 @@ const (
 // BlobService moves inputs and results in chunks. Every call needs the token.
 type BlobServiceClient interface {
 	// UploadBlob stores the concatenated chunks. The blob is kept while a job names it; until one does, for
-	// a day or until the coordinator restarts. RESOURCE_EXHAUSTED means that the coordinator's disk is full.
+	// an hour or until the leader changes. RESOURCE_EXHAUSTED means that the coordinator's disk is full.
 	UploadBlob(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UploadBlobRequest, UploadBlobResponse], error)
-	// DownloadBlob sends a blob's bytes. The stream ends with DATA_LOSS if they do not match the hash.
+	// DownloadBlob sends a blob's bytes. The stream ends with DATA_LOSS if they do not match the hash;
+	// their job then runs again, so watch it and download once more.
 	DownloadBlob(ctx context.Context, in *DownloadBlobRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[DownloadBlobResponse], error)
 }
 
@@ -83,9 +84,10 @@ type BlobService_DownloadBlobClient = grpc.ServerStreamingClient[DownloadBlobRes
 // BlobService moves inputs and results in chunks. Every call needs the token.
 type BlobServiceServer interface {
 	// UploadBlob stores the concatenated chunks. The blob is kept while a job names it; until one does, for
-	// a day or until the coordinator restarts. RESOURCE_EXHAUSTED means that the coordinator's disk is full.
+	// an hour or until the leader changes. RESOURCE_EXHAUSTED means that the coordinator's disk is full.
 	UploadBlob(grpc.ClientStreamingServer[UploadBlobRequest, UploadBlobResponse]) error
-	// DownloadBlob sends a blob's bytes. The stream ends with DATA_LOSS if they do not match the hash.
+	// DownloadBlob sends a blob's bytes. The stream ends with DATA_LOSS if they do not match the hash;
+	// their job then runs again, so watch it and download once more.
 	DownloadBlob(*DownloadBlobRequest, grpc.ServerStreamingServer[DownloadBlobResponse]) error
 	mustEmbedUnimplementedBlobServiceServer()
 }

@@ -140,7 +140,7 @@ type Record_Worker struct {
 }
 
 type Record_Cluster struct {
-	// The fingerprint of the certificate authority of the cluster that owns these records.
+	// The name that the cluster's blob store bears too: its authority's fingerprint and a random part.
 	Cluster string `protobuf:"bytes,5,opt,name=cluster,proto3,oneof"`
 }
 
@@ -168,7 +168,9 @@ type JobRecord struct {
 	// Set on success.
 	Result *JobResult `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
 	// Set on failure.
-	Failure       *Failure `protobuf:"bytes,7,opt,name=failure,proto3" json:"failure,omitempty"`
+	Failure *Failure `protobuf:"bytes,7,opt,name=failure,proto3" json:"failure,omitempty"`
+	// How often the job began again because a blob was damaged.
+	Restarts      int32 `protobuf:"varint,8,opt,name=restarts,proto3" json:"restarts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -250,6 +252,13 @@ func (x *JobRecord) GetFailure() *Failure {
 		return x.Failure
 	}
 	return nil
+}
+
+func (x *JobRecord) GetRestarts() int32 {
+	if x != nil {
+		return x.Restarts
+	}
+	return 0
 }
 
 // StageRecord describes a job's current stage. It is written after all of the stage's tasks.
@@ -372,9 +381,11 @@ type TaskRecord struct {
 	// The latest checkpoint.
 	Checkpoint *Blob `protobuf:"bytes,8,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
 	// Set once the task has finished.
-	Output        *Parcel `protobuf:"bytes,9,opt,name=output,proto3" json:"output,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Output *Parcel `protobuf:"bytes,9,opt,name=output,proto3" json:"output,omitempty"`
+	// The checkpoint before the latest, in case that is damaged.
+	PreviousCheckpoint *Blob `protobuf:"bytes,10,opt,name=previous_checkpoint,json=previousCheckpoint,proto3" json:"previous_checkpoint,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *TaskRecord) Reset() {
@@ -470,6 +481,13 @@ func (x *TaskRecord) GetOutput() *Parcel {
 	return nil
 }
 
+func (x *TaskRecord) GetPreviousCheckpoint() *Blob {
+	if x != nil {
+		return x.PreviousCheckpoint
+	}
+	return nil
+}
+
 var File_graphex_v1_record_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_record_proto_rawDesc = "" +
@@ -482,7 +500,7 @@ const file_graphex_v1_record_proto_rawDesc = "" +
 	"\x04task\x18\x03 \x01(\v2\x16.graphex.v1.TaskRecordH\x00R\x04task\x12,\n" +
 	"\x06worker\x18\x04 \x01(\v2\x12.graphex.v1.WorkerH\x00R\x06worker\x12\x1a\n" +
 	"\acluster\x18\x05 \x01(\tH\x00R\aclusterB\x06\n" +
-	"\x04body\"\xc5\x02\n" +
+	"\x04body\"\xe1\x02\n" +
 	"\tJobRecord\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12'\n" +
 	"\x04spec\x18\x02 \x01(\v2\x13.graphex.v1.JobSpecR\x04spec\x12;\n" +
@@ -491,7 +509,8 @@ const file_graphex_v1_record_proto_rawDesc = "" +
 	"\bend_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x12-\n" +
 	"\x05stage\x18\x05 \x01(\v2\x17.graphex.v1.StageRecordR\x05stage\x12-\n" +
 	"\x06result\x18\x06 \x01(\v2\x15.graphex.v1.JobResultR\x06result\x12-\n" +
-	"\afailure\x18\a \x01(\v2\x13.graphex.v1.FailureR\afailure\"\xda\x01\n" +
+	"\afailure\x18\a \x01(\v2\x13.graphex.v1.FailureR\afailure\x12\x1a\n" +
+	"\brestarts\x18\b \x01(\x05R\brestarts\"\xda\x01\n" +
 	"\vStageRecord\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12(\n" +
@@ -502,7 +521,7 @@ const file_graphex_v1_record_proto_rawDesc = "" +
 	"\n" +
 	"work_after\x18\x06 \x01(\x01R\tworkAfter\x12\x1f\n" +
 	"\vresult_size\x18\a \x01(\x03R\n" +
-	"resultSize\"\x9f\x02\n" +
+	"resultSize\"\xe2\x02\n" +
 	"\n" +
 	"TaskRecord\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x14\n" +
@@ -515,7 +534,9 @@ const file_graphex_v1_record_proto_rawDesc = "" +
 	"\n" +
 	"checkpoint\x18\b \x01(\v2\x10.graphex.v1.BlobR\n" +
 	"checkpoint\x12*\n" +
-	"\x06output\x18\t \x01(\v2\x12.graphex.v1.ParcelR\x06outputB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
+	"\x06output\x18\t \x01(\v2\x12.graphex.v1.ParcelR\x06output\x12A\n" +
+	"\x13previous_checkpoint\x18\n" +
+	" \x01(\v2\x10.graphex.v1.BlobR\x12previousCheckpointB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
 
 var (
 	file_graphex_v1_record_proto_rawDescOnce sync.Once
@@ -558,11 +579,12 @@ var file_graphex_v1_record_proto_depIdxs = []int32{
 	10, // 10: graphex.v1.TaskRecord.task:type_name -> graphex.v1.Task
 	11, // 11: graphex.v1.TaskRecord.checkpoint:type_name -> graphex.v1.Blob
 	9,  // 12: graphex.v1.TaskRecord.output:type_name -> graphex.v1.Parcel
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	11, // 13: graphex.v1.TaskRecord.previous_checkpoint:type_name -> graphex.v1.Blob
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_record_proto_init() }

@@ -96,7 +96,10 @@ type Task struct {
 	// Bytes of memory that the task needs for itself.
 	Memory int64 `protobuf:"varint,3,opt,name=memory,proto3" json:"memory,omitempty"`
 	// Bytes of memory that the job's tasks on one worker hold in common.
-	SharedMemory  int64 `protobuf:"varint,4,opt,name=shared_memory,json=sharedMemory,proto3" json:"shared_memory,omitempty"`
+	SharedMemory int64 `protobuf:"varint,4,opt,name=shared_memory,json=sharedMemory,proto3" json:"shared_memory,omitempty"`
+	// Consecutive tasks of a stage with the same non-zero group run at the same time, any number to a thread, and can
+	// exchange messages. They take no checkpoints, and all start again if one is lost.
+	Group         int32 `protobuf:"varint,5,opt,name=group,proto3" json:"group,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -159,6 +162,13 @@ func (x *Task) GetSharedMemory() int64 {
 	return 0
 }
 
+func (x *Task) GetGroup() int32 {
+	if x != nil {
+		return x.Group
+	}
+	return 0
+}
+
 var File_graphex_v1_task_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_task_proto_rawDesc = "" +
@@ -168,12 +178,13 @@ const file_graphex_v1_task_proto_rawDesc = "" +
 	"\x06Parcel\x12.\n" +
 	"\amessage\x18\x01 \x01(\v2\x14.google.protobuf.AnyR\amessage\x12&\n" +
 	"\x05blobs\x18\x02 \x03(\v2\x10.graphex.v1.BlobR\x05blobs\x12&\n" +
-	"\x05files\x18\x03 \x03(\v2\x10.graphex.v1.FileR\x05files\"\x81\x01\n" +
+	"\x05files\x18\x03 \x03(\v2\x10.graphex.v1.FileR\x05files\"\x97\x01\n" +
 	"\x04Task\x12(\n" +
 	"\x05input\x18\x01 \x01(\v2\x12.graphex.v1.ParcelR\x05input\x12\x12\n" +
 	"\x04work\x18\x02 \x01(\x01R\x04work\x12\x16\n" +
 	"\x06memory\x18\x03 \x01(\x03R\x06memory\x12#\n" +
-	"\rshared_memory\x18\x04 \x01(\x03R\fsharedMemoryB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
+	"\rshared_memory\x18\x04 \x01(\x03R\fsharedMemory\x12\x14\n" +
+	"\x05group\x18\x05 \x01(\x05R\x05groupB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
 
 var (
 	file_graphex_v1_task_proto_rawDescOnce sync.Once

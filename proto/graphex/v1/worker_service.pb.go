@@ -38,7 +38,9 @@ type Worker struct {
 	// When it joined.
 	JoinTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=join_time,json=joinTime,proto3" json:"join_time,omitempty"`
 	// Tasks that it is running.
-	RunningTasks  int32 `protobuf:"varint,7,opt,name=running_tasks,json=runningTasks,proto3" json:"running_tasks,omitempty"`
+	RunningTasks int32 `protobuf:"varint,7,opt,name=running_tasks,json=runningTasks,proto3" json:"running_tasks,omitempty"`
+	// A fingerprint of its floating-point results, which must be the coordinator's.
+	Arithmetic    string `protobuf:"bytes,8,opt,name=arithmetic,proto3" json:"arithmetic,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -120,6 +122,13 @@ func (x *Worker) GetRunningTasks() int32 {
 		return x.RunningTasks
 	}
 	return 0
+}
+
+func (x *Worker) GetArithmetic() string {
+	if x != nil {
+		return x.Arithmetic
+	}
+	return ""
 }
 
 // ListWorkersRequest asks for a page of workers.
@@ -243,6 +252,7 @@ type WorkRequest struct {
 	//	*WorkRequest_Heartbeat
 	//	*WorkRequest_Checkpointed
 	//	*WorkRequest_Finished
+	//	*WorkRequest_Exchange
 	Report        isWorkRequest_Report `protobuf_oneof:"report"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -321,6 +331,15 @@ func (x *WorkRequest) GetFinished() *Finished {
 	return nil
 }
 
+func (x *WorkRequest) GetExchange() *Exchange {
+	if x != nil {
+		if x, ok := x.Report.(*WorkRequest_Exchange); ok {
+			return x.Exchange
+		}
+	}
+	return nil
+}
+
 type isWorkRequest_Report interface {
 	isWorkRequest_Report()
 }
@@ -345,6 +364,11 @@ type WorkRequest_Finished struct {
 	Finished *Finished `protobuf:"bytes,4,opt,name=finished,proto3,oneof"`
 }
 
+type WorkRequest_Exchange struct {
+	// All of its tasks in a group have reached an exchange.
+	Exchange *Exchange `protobuf:"bytes,5,opt,name=exchange,proto3,oneof"`
+}
+
 func (*WorkRequest_Hello) isWorkRequest_Report() {}
 
 func (*WorkRequest_Heartbeat) isWorkRequest_Report() {}
@@ -352,6 +376,8 @@ func (*WorkRequest_Heartbeat) isWorkRequest_Report() {}
 func (*WorkRequest_Checkpointed) isWorkRequest_Report() {}
 
 func (*WorkRequest_Finished) isWorkRequest_Report() {}
+
+func (*WorkRequest_Exchange) isWorkRequest_Report() {}
 
 // Heartbeat renews a worker's lease.
 type Heartbeat struct {
@@ -560,6 +586,7 @@ type WorkResponse struct {
 	//	*WorkResponse_Assign
 	//	*WorkResponse_Revoke
 	//	*WorkResponse_Release
+	//	*WorkResponse_Exchange
 	Order         isWorkResponse_Order `protobuf_oneof:"order"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -629,6 +656,15 @@ func (x *WorkResponse) GetRelease() string {
 	return ""
 }
 
+func (x *WorkResponse) GetExchange() *Exchange {
+	if x != nil {
+		if x, ok := x.Order.(*WorkResponse_Exchange); ok {
+			return x.Exchange
+		}
+	}
+	return nil
+}
+
 type isWorkResponse_Order interface {
 	isWorkResponse_Order()
 }
@@ -648,11 +684,18 @@ type WorkResponse_Release struct {
 	Release string `protobuf:"bytes,3,opt,name=release,proto3,oneof"`
 }
 
+type WorkResponse_Exchange struct {
+	// Every task in a group has reached an exchange.
+	Exchange *Exchange `protobuf:"bytes,4,opt,name=exchange,proto3,oneof"`
+}
+
 func (*WorkResponse_Assign) isWorkResponse_Order() {}
 
 func (*WorkResponse_Revoke) isWorkResponse_Order() {}
 
 func (*WorkResponse_Release) isWorkResponse_Order() {}
+
+func (*WorkResponse_Exchange) isWorkResponse_Order() {}
 
 // Assignment gives a worker a task.
 type Assignment struct {
@@ -666,7 +709,9 @@ type Assignment struct {
 	// The task's input.
 	Input *Parcel `protobuf:"bytes,4,opt,name=input,proto3" json:"input,omitempty"`
 	// The state to resume from, if any.
-	Checkpoint    *Blob `protobuf:"bytes,5,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	Checkpoint *Blob `protobuf:"bytes,5,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	// Set for a task in a group.
+	Seat          *Seat `protobuf:"bytes,6,opt,name=seat,proto3" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -736,12 +781,147 @@ func (x *Assignment) GetCheckpoint() *Blob {
 	return nil
 }
 
+func (x *Assignment) GetSeat() *Seat {
+	if x != nil {
+		return x.Seat
+	}
+	return nil
+}
+
+// Seat is a task's place in a running group.
+type Seat struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The attempt of the group's first task, which names this run of the group.
+	Group uint64 `protobuf:"varint,1,opt,name=group,proto3" json:"group,omitempty"`
+	// The task's place in the group, from 0.
+	Rank int32 `protobuf:"varint,2,opt,name=rank,proto3" json:"rank,omitempty"`
+	// The number of tasks in the group.
+	Size int32 `protobuf:"varint,3,opt,name=size,proto3" json:"size,omitempty"`
+	// How many of them this worker has.
+	Local         int32 `protobuf:"varint,4,opt,name=local,proto3" json:"local,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Seat) Reset() {
+	*x = Seat{}
+	mi := &file_graphex_v1_worker_service_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Seat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Seat) ProtoMessage() {}
+
+func (x *Seat) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_worker_service_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Seat.ProtoReflect.Descriptor instead.
+func (*Seat) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_worker_service_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Seat) GetGroup() uint64 {
+	if x != nil {
+		return x.Group
+	}
+	return 0
+}
+
+func (x *Seat) GetRank() int32 {
+	if x != nil {
+		return x.Rank
+	}
+	return 0
+}
+
+func (x *Seat) GetSize() int32 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *Seat) GetLocal() int32 {
+	if x != nil {
+		return x.Local
+	}
+	return 0
+}
+
+// Exchange holds the messages of some tasks of a group.
+type Exchange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in their seats.
+	Group uint64 `protobuf:"varint,1,opt,name=group,proto3" json:"group,omitempty"`
+	// The messages by rank.
+	Messages      map[int32][]byte `protobuf:"bytes,2,rep,name=messages,proto3" json:"messages,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Exchange) Reset() {
+	*x = Exchange{}
+	mi := &file_graphex_v1_worker_service_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Exchange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Exchange) ProtoMessage() {}
+
+func (x *Exchange) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_worker_service_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Exchange.ProtoReflect.Descriptor instead.
+func (*Exchange) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_worker_service_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Exchange) GetGroup() uint64 {
+	if x != nil {
+		return x.Group
+	}
+	return 0
+}
+
+func (x *Exchange) GetMessages() map[int32][]byte {
+	if x != nil {
+		return x.Messages
+	}
+	return nil
+}
+
 var File_graphex_v1_worker_service_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_worker_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1fgraphex/v1/worker_service.proto\x12\n" +
-	"graphex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/job.proto\x1a\x15graphex/v1/spec.proto\x1a\x15graphex/v1/task.proto\"\xd6\x01\n" +
+	"graphex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/job.proto\x1a\x15graphex/v1/spec.proto\x1a\x15graphex/v1/task.proto\"\xf6\x01\n" +
 	"\x06Worker\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04host\x18\x02 \x01(\tR\x04host\x12\x18\n" +
@@ -749,19 +929,23 @@ const file_graphex_v1_worker_service_proto_rawDesc = "" +
 	"\athreads\x18\x04 \x01(\x05R\athreads\x12\x16\n" +
 	"\x06memory\x18\x05 \x01(\x03R\x06memory\x127\n" +
 	"\tjoin_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\bjoinTime\x12#\n" +
-	"\rrunning_tasks\x18\a \x01(\x05R\frunningTasks\"P\n" +
+	"\rrunning_tasks\x18\a \x01(\x05R\frunningTasks\x12\x1e\n" +
+	"\n" +
+	"arithmetic\x18\b \x01(\tR\n" +
+	"arithmetic\"P\n" +
 	"\x12ListWorkersRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\"k\n" +
 	"\x13ListWorkersResponse\x12,\n" +
 	"\aworkers\x18\x01 \x03(\v2\x12.graphex.v1.WorkerR\aworkers\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xee\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xa2\x02\n" +
 	"\vWorkRequest\x12*\n" +
 	"\x05hello\x18\x01 \x01(\v2\x12.graphex.v1.WorkerH\x00R\x05hello\x125\n" +
 	"\theartbeat\x18\x02 \x01(\v2\x15.graphex.v1.HeartbeatH\x00R\theartbeat\x12>\n" +
 	"\fcheckpointed\x18\x03 \x01(\v2\x18.graphex.v1.CheckpointedH\x00R\fcheckpointed\x122\n" +
-	"\bfinished\x18\x04 \x01(\v2\x14.graphex.v1.FinishedH\x00R\bfinishedB\b\n" +
+	"\bfinished\x18\x04 \x01(\v2\x14.graphex.v1.FinishedH\x00R\bfinished\x122\n" +
+	"\bexchange\x18\x05 \x01(\v2\x14.graphex.v1.ExchangeH\x00R\bexchangeB\b\n" +
 	"\x06report\"\x89\x01\n" +
 	"\tHeartbeat\x12?\n" +
 	"\bprogress\x18\x01 \x03(\v2#.graphex.v1.Heartbeat.ProgressEntryR\bprogress\x1a;\n" +
@@ -777,12 +961,13 @@ const file_graphex_v1_worker_service_proto_rawDesc = "" +
 	"\aattempt\x18\x01 \x01(\x04R\aattempt\x12,\n" +
 	"\x06output\x18\x02 \x01(\v2\x12.graphex.v1.ParcelH\x00R\x06output\x12/\n" +
 	"\afailure\x18\x03 \x01(\v2\x13.graphex.v1.FailureH\x00R\afailureB\t\n" +
-	"\aoutcome\"\x7f\n" +
+	"\aoutcome\"\xb3\x01\n" +
 	"\fWorkResponse\x120\n" +
 	"\x06assign\x18\x01 \x01(\v2\x16.graphex.v1.AssignmentH\x00R\x06assign\x12\x18\n" +
 	"\x06revoke\x18\x02 \x01(\x04H\x00R\x06revoke\x12\x1a\n" +
-	"\arelease\x18\x03 \x01(\tH\x00R\areleaseB\a\n" +
-	"\x05order\"\xc2\x01\n" +
+	"\arelease\x18\x03 \x01(\tH\x00R\arelease\x122\n" +
+	"\bexchange\x18\x04 \x01(\v2\x14.graphex.v1.ExchangeH\x00R\bexchangeB\a\n" +
+	"\x05order\"\xe8\x01\n" +
 	"\n" +
 	"Assignment\x12\x18\n" +
 	"\aattempt\x18\x01 \x01(\x04R\aattempt\x12\x15\n" +
@@ -791,7 +976,19 @@ const file_graphex_v1_worker_service_proto_rawDesc = "" +
 	"\x05input\x18\x04 \x01(\v2\x12.graphex.v1.ParcelR\x05input\x120\n" +
 	"\n" +
 	"checkpoint\x18\x05 \x01(\v2\x10.graphex.v1.BlobR\n" +
-	"checkpoint2\x9e\x01\n" +
+	"checkpoint\x12$\n" +
+	"\x04seat\x18\x06 \x01(\v2\x10.graphex.v1.SeatR\x04seat\"Z\n" +
+	"\x04Seat\x12\x14\n" +
+	"\x05group\x18\x01 \x01(\x04R\x05group\x12\x12\n" +
+	"\x04rank\x18\x02 \x01(\x05R\x04rank\x12\x12\n" +
+	"\x04size\x18\x03 \x01(\x05R\x04size\x12\x14\n" +
+	"\x05local\x18\x04 \x01(\x05R\x05local\"\x9d\x01\n" +
+	"\bExchange\x12\x14\n" +
+	"\x05group\x18\x01 \x01(\x04R\x05group\x12>\n" +
+	"\bmessages\x18\x02 \x03(\v2\".graphex.v1.Exchange.MessagesEntryR\bmessages\x1a;\n" +
+	"\rMessagesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\x05R\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x012\x9e\x01\n" +
 	"\rWorkerService\x12N\n" +
 	"\vListWorkers\x12\x1e.graphex.v1.ListWorkersRequest\x1a\x1f.graphex.v1.ListWorkersResponse\x12=\n" +
 	"\x04Work\x12\x17.graphex.v1.WorkRequest\x1a\x18.graphex.v1.WorkResponse(\x010\x01B=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
@@ -808,7 +1005,7 @@ func file_graphex_v1_worker_service_proto_rawDescGZIP() []byte {
 	return file_graphex_v1_worker_service_proto_rawDescData
 }
 
-var file_graphex_v1_worker_service_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_graphex_v1_worker_service_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_graphex_v1_worker_service_proto_goTypes = []any{
 	(*Worker)(nil),                // 0: graphex.v1.Worker
 	(*ListWorkersRequest)(nil),    // 1: graphex.v1.ListWorkersRequest
@@ -819,37 +1016,44 @@ var file_graphex_v1_worker_service_proto_goTypes = []any{
 	(*Finished)(nil),              // 6: graphex.v1.Finished
 	(*WorkResponse)(nil),          // 7: graphex.v1.WorkResponse
 	(*Assignment)(nil),            // 8: graphex.v1.Assignment
-	nil,                           // 9: graphex.v1.Heartbeat.ProgressEntry
-	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
-	(*Blob)(nil),                  // 11: graphex.v1.Blob
-	(*Parcel)(nil),                // 12: graphex.v1.Parcel
-	(*Failure)(nil),               // 13: graphex.v1.Failure
-	(*JobSpec)(nil),               // 14: graphex.v1.JobSpec
+	(*Seat)(nil),                  // 9: graphex.v1.Seat
+	(*Exchange)(nil),              // 10: graphex.v1.Exchange
+	nil,                           // 11: graphex.v1.Heartbeat.ProgressEntry
+	nil,                           // 12: graphex.v1.Exchange.MessagesEntry
+	(*timestamppb.Timestamp)(nil), // 13: google.protobuf.Timestamp
+	(*Blob)(nil),                  // 14: graphex.v1.Blob
+	(*Parcel)(nil),                // 15: graphex.v1.Parcel
+	(*Failure)(nil),               // 16: graphex.v1.Failure
+	(*JobSpec)(nil),               // 17: graphex.v1.JobSpec
 }
 var file_graphex_v1_worker_service_proto_depIdxs = []int32{
-	10, // 0: graphex.v1.Worker.join_time:type_name -> google.protobuf.Timestamp
+	13, // 0: graphex.v1.Worker.join_time:type_name -> google.protobuf.Timestamp
 	0,  // 1: graphex.v1.ListWorkersResponse.workers:type_name -> graphex.v1.Worker
 	0,  // 2: graphex.v1.WorkRequest.hello:type_name -> graphex.v1.Worker
 	4,  // 3: graphex.v1.WorkRequest.heartbeat:type_name -> graphex.v1.Heartbeat
 	5,  // 4: graphex.v1.WorkRequest.checkpointed:type_name -> graphex.v1.Checkpointed
 	6,  // 5: graphex.v1.WorkRequest.finished:type_name -> graphex.v1.Finished
-	9,  // 6: graphex.v1.Heartbeat.progress:type_name -> graphex.v1.Heartbeat.ProgressEntry
-	11, // 7: graphex.v1.Checkpointed.checkpoint:type_name -> graphex.v1.Blob
-	12, // 8: graphex.v1.Finished.output:type_name -> graphex.v1.Parcel
-	13, // 9: graphex.v1.Finished.failure:type_name -> graphex.v1.Failure
-	8,  // 10: graphex.v1.WorkResponse.assign:type_name -> graphex.v1.Assignment
-	14, // 11: graphex.v1.Assignment.spec:type_name -> graphex.v1.JobSpec
-	12, // 12: graphex.v1.Assignment.input:type_name -> graphex.v1.Parcel
-	11, // 13: graphex.v1.Assignment.checkpoint:type_name -> graphex.v1.Blob
-	1,  // 14: graphex.v1.WorkerService.ListWorkers:input_type -> graphex.v1.ListWorkersRequest
-	3,  // 15: graphex.v1.WorkerService.Work:input_type -> graphex.v1.WorkRequest
-	2,  // 16: graphex.v1.WorkerService.ListWorkers:output_type -> graphex.v1.ListWorkersResponse
-	7,  // 17: graphex.v1.WorkerService.Work:output_type -> graphex.v1.WorkResponse
-	16, // [16:18] is the sub-list for method output_type
-	14, // [14:16] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	10, // 6: graphex.v1.WorkRequest.exchange:type_name -> graphex.v1.Exchange
+	11, // 7: graphex.v1.Heartbeat.progress:type_name -> graphex.v1.Heartbeat.ProgressEntry
+	14, // 8: graphex.v1.Checkpointed.checkpoint:type_name -> graphex.v1.Blob
+	15, // 9: graphex.v1.Finished.output:type_name -> graphex.v1.Parcel
+	16, // 10: graphex.v1.Finished.failure:type_name -> graphex.v1.Failure
+	8,  // 11: graphex.v1.WorkResponse.assign:type_name -> graphex.v1.Assignment
+	10, // 12: graphex.v1.WorkResponse.exchange:type_name -> graphex.v1.Exchange
+	17, // 13: graphex.v1.Assignment.spec:type_name -> graphex.v1.JobSpec
+	15, // 14: graphex.v1.Assignment.input:type_name -> graphex.v1.Parcel
+	14, // 15: graphex.v1.Assignment.checkpoint:type_name -> graphex.v1.Blob
+	9,  // 16: graphex.v1.Assignment.seat:type_name -> graphex.v1.Seat
+	12, // 17: graphex.v1.Exchange.messages:type_name -> graphex.v1.Exchange.MessagesEntry
+	1,  // 18: graphex.v1.WorkerService.ListWorkers:input_type -> graphex.v1.ListWorkersRequest
+	3,  // 19: graphex.v1.WorkerService.Work:input_type -> graphex.v1.WorkRequest
+	2,  // 20: graphex.v1.WorkerService.ListWorkers:output_type -> graphex.v1.ListWorkersResponse
+	7,  // 21: graphex.v1.WorkerService.Work:output_type -> graphex.v1.WorkResponse
+	20, // [20:22] is the sub-list for method output_type
+	18, // [18:20] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_worker_service_proto_init() }
@@ -866,6 +1070,7 @@ func file_graphex_v1_worker_service_proto_init() {
 		(*WorkRequest_Heartbeat)(nil),
 		(*WorkRequest_Checkpointed)(nil),
 		(*WorkRequest_Finished)(nil),
+		(*WorkRequest_Exchange)(nil),
 	}
 	file_graphex_v1_worker_service_proto_msgTypes[6].OneofWrappers = []any{
 		(*Finished_Output)(nil),
@@ -875,6 +1080,7 @@ func file_graphex_v1_worker_service_proto_init() {
 		(*WorkResponse_Assign)(nil),
 		(*WorkResponse_Revoke)(nil),
 		(*WorkResponse_Release)(nil),
+		(*WorkResponse_Exchange)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -882,7 +1088,7 @@ func file_graphex_v1_worker_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphex_v1_worker_service_proto_rawDesc), len(file_graphex_v1_worker_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -18,6 +18,8 @@ type env struct {
 	tables     *job.Tables
 	checkpoint []byte
 	chances    int
+	group      *job.Gathering
+	rank       int
 }
 
 func (*env) Progress(float64) {}
@@ -26,11 +28,15 @@ func (e *env) Shared(key string, build func(threads int) (any, error)) (any, err
 	return e.tables.Get(key, func() (any, error) { return build(max(e.runner.Threads, 1)) })
 }
 
+func (e *env) Exchange(ctx context.Context, message []byte) ([][]byte, error) {
+	return e.group.Exchange(ctx, e.rank, message)
+}
+
 func (e *env) Restored() []byte { return e.checkpoint }
 
 func (e *env) CheckpointDue() bool {
 	e.chances++
-	return e.runner.InterruptEvery > 0 && e.chances%e.runner.InterruptEvery == 0
+	return e.group == nil && e.runner.InterruptEvery > 0 && e.chances%e.runner.InterruptEvery == 0
 }
 
 func (e *env) Checkpoint(_ context.Context, state []byte) error {

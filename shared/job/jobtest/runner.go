@@ -96,10 +96,21 @@ func (r *Runner) runStage(
 ) ([]*pb.Parcel, error) {
 	outputs := make([]*pb.Parcel, len(tasks))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(r.Threads, 1))
+	sizes, gatherings, seated := map[int32]int{}, map[int32]*job.Gathering{}, map[int32]int{}
+	for _, task := range tasks {
+		sizes[task.GetGroup()]++
+	}
+	limit := max(r.Threads, 1)
+	for name, size := range sizes {
+		if name != 0 { // A group's tasks all run at once.
+			gatherings[name], limit = job.NewGathering(size, size, nil), max(limit, size)
+		}
+	}
+	group.SetLimit(limit)
 	for i, task := range tasks {
+		env := &env{store: &r.store, runner: r, tables: tables, group: gatherings[task.GetGroup()], rank: seated[task.GetGroup()]}
+		seated[task.GetGroup()]++
 		group.Go(func() (err error) {
-			env := &env{store: &r.store, runner: r, tables: tables}
 			for {
 				if outputs[i], err = kind.Run(ctx, spec, task.GetInput(), env); !errors.Is(err, errInterrupted) {
 					return err

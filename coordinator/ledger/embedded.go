@@ -26,22 +26,11 @@ func init() {
 	backend.InitialMmapSize = 16 << 20
 }
 
-// Remote returns the ledger of a cluster in the etcd at endpoints.
-func Remote(endpoints []string, cluster string) *Ledger {
-	return &Ledger{cluster: cluster, dial: func() (*clientv3.Client, func(), error) {
-		client, err := clientv3.New(clientv3.Config{Endpoints: endpoints, Logger: zap.NewNop()})
-		if err != nil {
-			return nil, nil, fmt.Errorf("cannot use --etcd: %w", err)
-		}
-		return client, func() { _ = client.Close() }, nil
-	}}
-}
-
 // Embedded returns a ledger in an etcd inside this process, which opens no socket. The caller holds a lock
 // on dir. When etcd cannot go on, as on a full disk, it calls die, which must end the process.
 func Embedded(dir string, die func(error)) *Ledger {
 	_, err := os.Stat(dir)
-	return &Ledger{empty: errors.Is(err, fs.ErrNotExist), dial: func() (*clientv3.Client, func(), error) {
+	return &Ledger{embedded: true, empty: errors.Is(err, fs.ErrNotExist), dial: func() (*clientv3.Client, func(), error) {
 		server, err := embed.StartEtcd(embeddedConfig(dir, die))
 		if err != nil {
 			return nil, nil, host.ExplainFullDisk(fmt.Errorf("cannot start etcd in %s: %w", dir, err))
@@ -62,7 +51,7 @@ func embeddedConfig(dir string, die func(error)) *embed.Config {
 	config.Dir = dir
 	config.ListenPeerUrls, config.ListenClientUrls = nil, nil
 	config.TickMs, config.ElectionMs = 10, 50 // A lone member still waits out an election.
-	config.AutoCompactionMode, config.AutoCompactionRetention = embed.CompactorModeRevision, "100"
+	config.SnapshotCount = 2000               // Old log files are removed only behind a snapshot.
 	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.New(fatalCore{zapcore.NewNopCore(), die}))
 	return config
 }
