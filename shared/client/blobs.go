@@ -5,6 +5,9 @@ import (
 	"errors"
 	"io"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/blob"
 )
@@ -38,7 +41,13 @@ func (r remoteBlobs) Open(ctx context.Context, stored *pb.Blob) (io.ReadCloser, 
 		cancel()
 		return nil, err
 	}
-	return download{blob.ChunkReader(stream.Recv), cancel}, nil
+	return download{blob.ChunkReader(func() (*pb.DownloadBlobResponse, error) {
+		chunk, err := stream.Recv()
+		if status.Code(err) == codes.NotFound { // Its job has begun again since the caller learnt of it.
+			err = status.Error(codes.DataLoss, status.Convert(err).Message())
+		}
+		return chunk, err
+	}), cancel}, nil
 }
 
 type download struct {
