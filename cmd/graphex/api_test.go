@@ -114,7 +114,7 @@ func TestSubmitIsIdempotent(t *testing.T) {
 	}
 	_, err := a.SubmitJob(t.Context(), &pb.SubmitJobRequest{Spec: sampleSpec(11), RequestId: "request"})
 	a.wantCode("another job under the same request id", err, codes.AlreadyExists)
-	if a.submit(sampleSpec(10), "").GetId() == a.submit(sampleSpec(10), "").GetId() {
+	if first, again = a.submit(sampleSpec(10), ""), a.submit(sampleSpec(10), ""); first.GetId() == again.GetId() {
 		t.Error("two requests without an id are one job")
 	}
 }
