@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -20,14 +21,15 @@ func (s *Scheduler) dispatch() {
 	}
 }
 
-// assignNext gives out one waiting task or group, of the job that holds the fewest and has a worker to go to.
+// assignNext gives out one waiting task or group, of the first job in line that has a worker to go to.
 func (s *Scheduler) assignNext() bool {
 	var (
 		next  *jobState
 		start func()
 	)
+	s.reserve()
 	for _, j := range s.active {
-		if len(j.waiting) == 0 || next != nil && j.running >= next.running {
+		if len(j.waiting) == 0 || next != nil && !j.precedes(next) {
 			continue
 		}
 		if t := j.waiting[0]; t.GetTask().GetGroup() != 0 {
@@ -42,6 +44,35 @@ func (s *Scheduler) assignNext() bool {
 		start()
 	}
 	return next != nil
+}
+
+// precedes puts the job that holds fewer tasks first, and then the one that has waited longer for one.
+func (j *jobState) precedes(other *jobState) bool {
+	return cmp.Or(cmp.Compare(j.running, other.running), cmp.Compare(j.served, other.served)) < 0
+}
+
+// reserve sets the largest worker aside while a job holds nothing. Otherwise other jobs' small tasks would take each
+// place as it came free, and a large task or a group would never find room.
+func (s *Scheduler) reserve() {
+	s.reserved = nil
+	var largest *worker
+	for _, j := range s.active {
+		if j.running > 0 || len(j.waiting) == 0 || len(s.workers) == 0 {
+			continue
+		}
+		if largest == nil {
+			largest = slices.MaxFunc(s.workers, func(a, b *worker) int { return cmp.Compare(a.GetMemory(), b.GetMemory()) })
+		}
+		if j.leastMemory() <= largest.GetMemory() {
+			s.reserved = largest
+			return
+		}
+	}
+}
+
+// admits reports whether a worker has the memory for t, and is not set aside for others.
+func (s *Scheduler) admits(w *worker, t *task) bool {
+	return (w != s.reserved || t.job.running == 0) && w.fits(t)
 }
 
 // moveQueued takes one task that is queued on a busy worker to an idle thread.
@@ -94,7 +125,7 @@ func (s *Scheduler) leastLoaded(t *task, limit float64) *worker {
 	var best *worker
 	for _, w := range s.workers {
 		// A task queued beside a group would take its thread at the first exchange, and stall it.
-		if load := w.load(); load < limit && (w.lent == 0 || load < 1) && w.fits(t) &&
+		if load := w.load(); load < limit && (w.lent == 0 || load < 1) && s.admits(w, t) &&
 			!slices.ContainsFunc(t.holds, func(h *hold) bool { return h.worker == w }) {
 			best, limit = w, load
 		}

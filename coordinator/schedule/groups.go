@@ -26,18 +26,16 @@ type party struct {
 // seatGroup spreads a job's first waiting group over its share of the idle threads, or returns nil if it cannot.
 // It takes as few workers as it can, since an exchange within one needs no network.
 func (s *Scheduler) seatGroup(j *jobState) []party {
-	members, groups := j.waiting, 0
-	for i, t := range j.waiting {
-		if i == 0 || t.GetTask().GetGroup() != j.waiting[i-1].GetTask().GetGroup() {
-			if groups++; groups == 2 {
-				members = j.waiting[:i]
-			}
+	members, groups := j.next(), 1
+	for i := len(members); i < len(j.waiting); i++ {
+		if j.waiting[i].GetTask().GetGroup() != j.waiting[i-1].GetTask().GetGroup() {
+			groups++
 		}
 	}
 	var idle []*worker
 	threads := 0
 	for _, w := range s.workers {
-		if w.idleThreads() > 0 && w.fits(members[0]) {
+		if w.idleThreads() > 0 && s.admits(w, members[0]) {
 			idle, threads = append(idle, w), threads+w.idleThreads()
 		}
 	}
@@ -45,6 +43,21 @@ func (s *Scheduler) seatGroup(j *jobState) []party {
 	// A group too large for the memory behind its share may yet fit on all of them.
 	for _, share := range []int{(threads + groups - 1) / groups, threads} {
 		if parties := spread(members, idle, min(share, len(members))); parties != nil {
+			return parties
+		}
+	}
+	return pack(members, idle)
+}
+
+// pack gives each worker as many as its memory holds, for when an even spread would overfill one.
+func pack(members []*task, idle []*worker) (parties []party) {
+	for _, w := range idle {
+		count := len(members)
+		for !w.fits(members[:count]...) {
+			count--
+		}
+		parties = append(parties, party{w, min(count, w.idleThreads()), members[:count]})
+		if members = members[count:]; len(members) == 0 {
 			return parties
 		}
 	}

@@ -18,7 +18,7 @@ func (s *Scheduler) assign(t *task, w *worker, seat *pb.Seat) *hold {
 	}
 	s.held[h.attempt], t.holds, w.holds = h, append(t.holds, h), append(w.holds, h)
 	w.jobs[t.GetJobId()] = true
-	t.Attempt, t.Owner = h.attempt, w.GetId()
+	t.Attempt, t.Owner, t.job.served = h.attempt, w.GetId(), h.attempt
 	s.saveTask(t)
 	s.order(w, &pb.WorkResponse{Order: &pb.WorkResponse_Assign{Assign: &pb.Assignment{
 		Attempt:    h.attempt,

@@ -31,8 +31,10 @@ type Scheduler struct {
 	jobs    map[string]*jobState
 	active  []*jobState // Those that have not ended, oldest first.
 	workers []*worker   // In the order of joining.
-	held    map[uint64]*hold
-	attempt uint64 // The last number given.
+	// reserved takes tasks only of jobs that hold none. It may be nil.
+	reserved *worker
+	held     map[uint64]*hold
+	attempt  uint64 // The last number given.
 
 	orders  []Order
 	changed []*jobState

@@ -14,6 +14,7 @@ type jobState struct {
 	waiting  []*task
 	running  int // Tasks that workers hold.
 	finished int
+	served   uint64 // Its latest attempt.
 	// timed of the finished tasks took timeSpent in all.
 	timed     int
 	timeSpent time.Duration
@@ -57,6 +58,24 @@ type worker struct {
 }
 
 func (j *jobState) ended() bool { return j.GetEndTime() != nil }
+
+// next returns the first waiting task, with the others of its group.
+func (j *jobState) next() []*task {
+	group, count := j.waiting[0].GetTask().GetGroup(), 1
+	for group != 0 && count < len(j.waiting) && j.waiting[count].GetTask().GetGroup() == group {
+		count++
+	}
+	return j.waiting[:count]
+}
+
+// leastMemory is what one worker needs to run them alone.
+func (j *jobState) leastMemory() int64 {
+	var own, shared int64
+	for _, t := range j.next() {
+		own, shared = own+t.GetTask().GetMemory(), max(shared, t.GetTask().GetSharedMemory())
+	}
+	return own + shared
+}
 
 // recount derives the counters and the queue from tasks that no worker holds.
 func (j *jobState) recount() {

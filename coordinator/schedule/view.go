@@ -66,7 +66,7 @@ func (s *Scheduler) view(j *jobState) *pb.Job {
 		},
 	}
 	if view.GetState() == pb.Job_STATE_WAITING {
-		view.WaitingReason = s.whyWaiting(j.waiting[0].GetTask())
+		view.WaitingReason = s.whyWaiting(j)
 	}
 	return view
 }
@@ -97,14 +97,17 @@ func (j *jobState) fraction() float64 {
 	return 0
 }
 
-func (s *Scheduler) whyWaiting(next *pb.Task) string {
+func (s *Scheduler) whyWaiting(j *jobState) string {
 	var largest int64
 	for _, w := range s.workers {
 		largest = max(largest, w.GetMemory())
 	}
-	switch need := next.GetMemory() + next.GetSharedMemory(); {
+	switch need := j.leastMemory(); {
 	case len(s.workers) == 0:
 		return "no worker has joined: start one with 'graphex worker'"
+	case need > largest && len(j.next()) > 1:
+		return fmt.Sprintf("a group of %d tasks needs %s of memory at once, and the idle workers lack it: add workers, or cancel the job",
+			len(j.next()), host.Size(need))
 	case need > largest:
 		return fmt.Sprintf("a task needs %s of memory and the largest worker has %s: start a larger one, or cancel the job",
 			host.Size(need), host.Size(largest))
