@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/graphex/graphex/shared/fault"
@@ -21,6 +22,10 @@ const (
 var errNotConverged = errors.New("the results are written, but the fit has not converged")
 
 func main() {
+	// A large heap is mostly arrays without pointers, which cost little to collect often. By default it could double.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 	if err := execute(ctx, os.Args[1:]); err != nil {

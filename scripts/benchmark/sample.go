@@ -107,6 +107,6 @@ func (b *bench) streaming(ctx context.Context) error {
 	return once.sampleRows(ctx, [][2]string{
 		{"counted", "sample --seed 1 --format none --nodes 1e7 --edges 1e9 --sigma 0.2 --tilt 1 --gamma 2 --dim 1"},
 		{"written", peerModels[0].command(10)},
-		{"written, σ 0.7", "sample --seed 1 --nodes 1e7 --edges 1e8 --sigma 0.7 --tilt 1 --gamma 2 --dim 1"},
+		{"written, σ 0.6", "sample --seed 1 --nodes 1e7 --edges 1e8 --sigma 0.6 --tilt 1 --gamma 2 --dim 1"},
 	})
 }

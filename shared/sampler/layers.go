@@ -20,7 +20,7 @@ const (
 	dustDegree = 1.0 / 256
 )
 
-// layers splits the Lévy measure by weight. The heaviest atoms, about as many as there will be nodes, are stored.
+// layers splits the Lévy measure by weight. The heaviest atoms, at most as many as there will be nodes, are stored.
 // Below them lie virtual layers, each half as heavy as the last, and at the bottom the infinitely many atoms of
 // dust, which act as finitely many equal ones with the same total weight and squared weight.
 type layers struct {
@@ -57,7 +57,9 @@ func newLayers(size float64, measure levy.GeneralisedGamma, expectedNodes, peakK
 	l.dustLimit = dustDegree / (degreePerWeight + measure.Tilt)
 	floor := max(l.dustLimit, lightest)
 
-	l.stored = newBand(measure, floor, heaviest, 0.9999*expectedNodes/size)
+	// At high σ most nodes are leaves far below any threshold, and storing more atoms would catch few of them.
+	storedShare := 0.9999 - 1.8*max(0, measure.Sigma-0.5)
+	l.stored = newBand(measure, floor, heaviest, storedShare*expectedNodes/size)
 	atoms := 0.0
 	for high := l.stored.low; high > floor && atoms < maxVirtualAtoms; {
 		next := newBand(measure, max(floor, high/2), high, math.Inf(1))
