@@ -48,7 +48,7 @@ func (f *outFlags) printResult(cmd *cobra.Command, dir *outdir.Dir, show resultP
 		}
 		_, err = fmt.Fprintf(w, "Seed %d. In %s: %s\n", result.GetSeed(), f.out, strings.Join(append(names, "result.json"), ", "))
 	}
-	if fit := result.Figures.GetFit(); err == nil && fit != nil && !fit.GetConverged() {
+	if err == nil && restsOnUnconverged(result.Figures) {
 		return errNotConverged
 	}
 	return err

@@ -109,3 +109,6 @@ func points(coordinates []float64) (points []space.Point) {
 	}
 	return points
 }
+
+// Memory estimates the bytes needed to read a file and to predict from it.
+func Memory(input *pb.Input) int64 { return 6 * input.GetBlob().GetSize() }

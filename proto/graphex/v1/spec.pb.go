@@ -32,6 +32,9 @@ type JobSpec struct {
 	//
 	//	*JobSpec_Sample
 	//	*JobSpec_Fit
+	//	*JobSpec_Replicate
+	//	*JobSpec_Score
+	//	*JobSpec_Compare
 	Kind          isJobSpec_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -99,6 +102,33 @@ func (x *JobSpec) GetFit() *FitSpec {
 	return nil
 }
 
+func (x *JobSpec) GetReplicate() *ReplicateSpec {
+	if x != nil {
+		if x, ok := x.Kind.(*JobSpec_Replicate); ok {
+			return x.Replicate
+		}
+	}
+	return nil
+}
+
+func (x *JobSpec) GetScore() *ScoreSpec {
+	if x != nil {
+		if x, ok := x.Kind.(*JobSpec_Score); ok {
+			return x.Score
+		}
+	}
+	return nil
+}
+
+func (x *JobSpec) GetCompare() *CompareSpec {
+	if x != nil {
+		if x, ok := x.Kind.(*JobSpec_Compare); ok {
+			return x.Compare
+		}
+	}
+	return nil
+}
+
 type isJobSpec_Kind interface {
 	isJobSpec_Kind()
 }
@@ -113,9 +143,30 @@ type JobSpec_Fit struct {
 	Fit *FitSpec `protobuf:"bytes,3,opt,name=fit,proto3,oneof"`
 }
 
+type JobSpec_Replicate struct {
+	// Sample new graphs from a fit.
+	Replicate *ReplicateSpec `protobuf:"bytes,4,opt,name=replicate,proto3,oneof"`
+}
+
+type JobSpec_Score struct {
+	// Score pairs of a fit's nodes.
+	Score *ScoreSpec `protobuf:"bytes,5,opt,name=score,proto3,oneof"`
+}
+
+type JobSpec_Compare struct {
+	// Test whether distance matters.
+	Compare *CompareSpec `protobuf:"bytes,6,opt,name=compare,proto3,oneof"`
+}
+
 func (*JobSpec_Sample) isJobSpec_Kind() {}
 
 func (*JobSpec_Fit) isJobSpec_Kind() {}
+
+func (*JobSpec_Replicate) isJobSpec_Kind() {}
+
+func (*JobSpec_Score) isJobSpec_Kind() {}
+
+func (*JobSpec_Compare) isJobSpec_Kind() {}
 
 // JobResult is what a finished job produced.
 type JobResult struct {
@@ -128,6 +179,9 @@ type JobResult struct {
 	//
 	//	*JobResult_Sample
 	//	*JobResult_Fit
+	//	*JobResult_Replicate
+	//	*JobResult_Score
+	//	*JobResult_Compare
 	Kind          isJobResult_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -195,6 +249,33 @@ func (x *JobResult) GetFit() *FitResult {
 	return nil
 }
 
+func (x *JobResult) GetReplicate() *ReplicateResult {
+	if x != nil {
+		if x, ok := x.Kind.(*JobResult_Replicate); ok {
+			return x.Replicate
+		}
+	}
+	return nil
+}
+
+func (x *JobResult) GetScore() *ScoreResult {
+	if x != nil {
+		if x, ok := x.Kind.(*JobResult_Score); ok {
+			return x.Score
+		}
+	}
+	return nil
+}
+
+func (x *JobResult) GetCompare() *CompareResult {
+	if x != nil {
+		if x, ok := x.Kind.(*JobResult_Compare); ok {
+			return x.Compare
+		}
+	}
+	return nil
+}
+
 type isJobResult_Kind interface {
 	isJobResult_Kind()
 }
@@ -209,26 +290,53 @@ type JobResult_Fit struct {
 	Fit *FitResult `protobuf:"bytes,3,opt,name=fit,proto3,oneof"`
 }
 
+type JobResult_Replicate struct {
+	// The counts of graphs sampled from a fit.
+	Replicate *ReplicateResult `protobuf:"bytes,4,opt,name=replicate,proto3,oneof"`
+}
+
+type JobResult_Score struct {
+	// The first of some scored pairs.
+	Score *ScoreResult `protobuf:"bytes,5,opt,name=score,proto3,oneof"`
+}
+
+type JobResult_Compare struct {
+	// Whether distance matters.
+	Compare *CompareResult `protobuf:"bytes,6,opt,name=compare,proto3,oneof"`
+}
+
 func (*JobResult_Sample) isJobResult_Kind() {}
 
 func (*JobResult_Fit) isJobResult_Kind() {}
+
+func (*JobResult_Replicate) isJobResult_Kind() {}
+
+func (*JobResult_Score) isJobResult_Kind() {}
+
+func (*JobResult_Compare) isJobResult_Kind() {}
 
 var File_graphex_v1_spec_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_spec_proto_rawDesc = "" +
 	"\n" +
 	"\x15graphex/v1/spec.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/fit.proto\x1a\x17graphex/v1/sample.proto\"\x8e\x01\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x18graphex/v1/compare.proto\x1a\x14graphex/v1/fit.proto\x1a\x18graphex/v1/predict.proto\x1a\x17graphex/v1/sample.proto\"\xad\x02\n" +
 	"\aJobSpec\x12\x17\n" +
 	"\x04seed\x18\x01 \x01(\x04H\x01R\x04seed\x88\x01\x01\x120\n" +
 	"\x06sample\x18\x02 \x01(\v2\x16.graphex.v1.SampleSpecH\x00R\x06sample\x12'\n" +
-	"\x03fit\x18\x03 \x01(\v2\x13.graphex.v1.FitSpecH\x00R\x03fitB\x06\n" +
+	"\x03fit\x18\x03 \x01(\v2\x13.graphex.v1.FitSpecH\x00R\x03fit\x129\n" +
+	"\treplicate\x18\x04 \x01(\v2\x19.graphex.v1.ReplicateSpecH\x00R\treplicate\x12-\n" +
+	"\x05score\x18\x05 \x01(\v2\x15.graphex.v1.ScoreSpecH\x00R\x05score\x123\n" +
+	"\acompare\x18\x06 \x01(\v2\x17.graphex.v1.CompareSpecH\x00R\acompareB\x06\n" +
 	"\x04kindB\a\n" +
-	"\x05_seed\"\x9a\x01\n" +
+	"\x05_seed\"\xbf\x02\n" +
 	"\tJobResult\x12&\n" +
 	"\x05files\x18\x01 \x03(\v2\x10.graphex.v1.FileR\x05files\x122\n" +
 	"\x06sample\x18\x02 \x01(\v2\x18.graphex.v1.SampleResultH\x00R\x06sample\x12)\n" +
-	"\x03fit\x18\x03 \x01(\v2\x15.graphex.v1.FitResultH\x00R\x03fitB\x06\n" +
+	"\x03fit\x18\x03 \x01(\v2\x15.graphex.v1.FitResultH\x00R\x03fit\x12;\n" +
+	"\treplicate\x18\x04 \x01(\v2\x1b.graphex.v1.ReplicateResultH\x00R\treplicate\x12/\n" +
+	"\x05score\x18\x05 \x01(\v2\x17.graphex.v1.ScoreResultH\x00R\x05score\x125\n" +
+	"\acompare\x18\x06 \x01(\v2\x19.graphex.v1.CompareResultH\x00R\acompareB\x06\n" +
 	"\x04kindB=Z;github.com/graphex/graphex/proto/graphex/v1;graphexv1b\x06proto3"
 
 var (
@@ -245,25 +353,37 @@ func file_graphex_v1_spec_proto_rawDescGZIP() []byte {
 
 var file_graphex_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_graphex_v1_spec_proto_goTypes = []any{
-	(*JobSpec)(nil),      // 0: graphex.v1.JobSpec
-	(*JobResult)(nil),    // 1: graphex.v1.JobResult
-	(*SampleSpec)(nil),   // 2: graphex.v1.SampleSpec
-	(*FitSpec)(nil),      // 3: graphex.v1.FitSpec
-	(*File)(nil),         // 4: graphex.v1.File
-	(*SampleResult)(nil), // 5: graphex.v1.SampleResult
-	(*FitResult)(nil),    // 6: graphex.v1.FitResult
+	(*JobSpec)(nil),         // 0: graphex.v1.JobSpec
+	(*JobResult)(nil),       // 1: graphex.v1.JobResult
+	(*SampleSpec)(nil),      // 2: graphex.v1.SampleSpec
+	(*FitSpec)(nil),         // 3: graphex.v1.FitSpec
+	(*ReplicateSpec)(nil),   // 4: graphex.v1.ReplicateSpec
+	(*ScoreSpec)(nil),       // 5: graphex.v1.ScoreSpec
+	(*CompareSpec)(nil),     // 6: graphex.v1.CompareSpec
+	(*File)(nil),            // 7: graphex.v1.File
+	(*SampleResult)(nil),    // 8: graphex.v1.SampleResult
+	(*FitResult)(nil),       // 9: graphex.v1.FitResult
+	(*ReplicateResult)(nil), // 10: graphex.v1.ReplicateResult
+	(*ScoreResult)(nil),     // 11: graphex.v1.ScoreResult
+	(*CompareResult)(nil),   // 12: graphex.v1.CompareResult
 }
 var file_graphex_v1_spec_proto_depIdxs = []int32{
-	2, // 0: graphex.v1.JobSpec.sample:type_name -> graphex.v1.SampleSpec
-	3, // 1: graphex.v1.JobSpec.fit:type_name -> graphex.v1.FitSpec
-	4, // 2: graphex.v1.JobResult.files:type_name -> graphex.v1.File
-	5, // 3: graphex.v1.JobResult.sample:type_name -> graphex.v1.SampleResult
-	6, // 4: graphex.v1.JobResult.fit:type_name -> graphex.v1.FitResult
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	2,  // 0: graphex.v1.JobSpec.sample:type_name -> graphex.v1.SampleSpec
+	3,  // 1: graphex.v1.JobSpec.fit:type_name -> graphex.v1.FitSpec
+	4,  // 2: graphex.v1.JobSpec.replicate:type_name -> graphex.v1.ReplicateSpec
+	5,  // 3: graphex.v1.JobSpec.score:type_name -> graphex.v1.ScoreSpec
+	6,  // 4: graphex.v1.JobSpec.compare:type_name -> graphex.v1.CompareSpec
+	7,  // 5: graphex.v1.JobResult.files:type_name -> graphex.v1.File
+	8,  // 6: graphex.v1.JobResult.sample:type_name -> graphex.v1.SampleResult
+	9,  // 7: graphex.v1.JobResult.fit:type_name -> graphex.v1.FitResult
+	10, // 8: graphex.v1.JobResult.replicate:type_name -> graphex.v1.ReplicateResult
+	11, // 9: graphex.v1.JobResult.score:type_name -> graphex.v1.ScoreResult
+	12, // 10: graphex.v1.JobResult.compare:type_name -> graphex.v1.CompareResult
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_spec_proto_init() }
@@ -272,15 +392,23 @@ func file_graphex_v1_spec_proto_init() {
 		return
 	}
 	file_graphex_v1_blob_proto_init()
+	file_graphex_v1_compare_proto_init()
 	file_graphex_v1_fit_proto_init()
+	file_graphex_v1_predict_proto_init()
 	file_graphex_v1_sample_proto_init()
 	file_graphex_v1_spec_proto_msgTypes[0].OneofWrappers = []any{
 		(*JobSpec_Sample)(nil),
 		(*JobSpec_Fit)(nil),
+		(*JobSpec_Replicate)(nil),
+		(*JobSpec_Score)(nil),
+		(*JobSpec_Compare)(nil),
 	}
 	file_graphex_v1_spec_proto_msgTypes[1].OneofWrappers = []any{
 		(*JobResult_Sample)(nil),
 		(*JobResult_Fit)(nil),
+		(*JobResult_Replicate)(nil),
+		(*JobResult_Score)(nil),
+		(*JobResult_Compare)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
