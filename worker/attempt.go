@@ -64,6 +64,8 @@ func (a *attempt) Shared(key string, build func(threads int) (any, error)) (any,
 	return a.tables.Get(key, func() (any, error) { return build(a.session.Threads) })
 }
 
+func (a *attempt) Spare(work func()) bool { return a.session.threads.lend(work) }
+
 func (a *attempt) Exchange(ctx context.Context, message []byte) ([][]byte, error) {
 	a.session.threads.release()
 	defer func() { <-a.session.threads.request() }()

@@ -33,3 +33,18 @@ func (t *threads) release() {
 	close(t.waiting[0])
 	t.waiting = t.waiting[1:]
 }
+
+// lend runs work on an idle thread, if there is one.
+func (t *threads) lend(work func()) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.idle == 0 {
+		return false
+	}
+	t.idle--
+	go func() {
+		defer t.release()
+		work()
+	}()
+	return true
+}

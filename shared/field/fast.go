@@ -1,8 +1,6 @@
 package field
 
 import (
-	"slices"
-
 	"github.com/graphex/graphex/shared/space"
 )
 
@@ -22,6 +20,9 @@ type Fast struct {
 	targets, sources int
 	update           func(point int, field float64) float64
 	energy           float64
+	// helped says that a spare thread is filling ahead.
+	helped bool
+	ahead  *lookAhead
 }
 
 // level holds a cluster's kernel values while the clusters inside it are visited.
@@ -31,7 +32,7 @@ type level struct{ values, columns []float32 }
 func NewFast(h *Hierarchy) *Fast {
 	slots := len(h.slots)
 	return &Fast{
-		Hierarchy: h, mass: make([]float32, slots),
+		Hierarchy: h, ahead: newLookAhead(), mass: make([]float32, slots),
 		fromEarlier: make([]float32, slots), fromElsewhere: make([]float32, slots),
 	}
 }
@@ -63,6 +64,8 @@ func (f *Fast) Sum(field, mass []float64) {
 
 func (f *Fast) pass(targets int, mass []float64, update func(int, float64) float64) (energy float64) {
 	f.targets, f.sources, f.update, f.energy = targets, len(mass), update, 0
+	kernel := f.kernel
+	f.helped = f.Spare != nil && len(mass) >= minHelpedPoints && f.Spare(func() { f.ahead.produce(f.roots, kernel, targets, len(mass)) })
 	clear(f.mass)
 	clear(f.fromEarlier)
 	clear(f.fromElsewhere)
@@ -110,10 +113,9 @@ func (f *Fast) visit(c *cluster, depth int) {
 	scratch := f.level(depth)
 	columns := scratch.gather(f.mass, partners)
 	width := len(columns)
-	scratch.values = slices.Grow(scratch.values[:0], width*c.skeleton.len())
-	values := scratch.values[:width*c.skeleton.len()]
-	for k, distances := range c.distances {
-		row := Distances(distances[:width]).Kernel(f.kernel, values[k*width:(k+1)*width])
+	values := f.valuesOf(c, width, scratch)
+	for k := range c.distances {
+		row := values[k*width : (k+1)*width]
 		if c.halves == nil {
 			f.updatePoint(c.skeleton.first+k, k, row, columns)
 		} else {
@@ -137,6 +139,19 @@ func (f *Fast) visit(c *cluster, depth int) {
 		}
 	}
 	scatter(f.fromEarlier, columns, partners)
+}
+
+// valuesOf returns a cluster's kernel values, which last until it has been visited.
+func (f *Fast) valuesOf(c *cluster, width int, scratch *level) []float32 {
+	switch {
+	case !f.helped:
+		scratch.values = c.appendValues(scratch.values[:0], f.kernel, width)
+	case c.halves == nil:
+		return f.ahead.take(width * len(c.distances))
+	default:
+		scratch.values = append(scratch.values[:0], f.ahead.take(width*len(c.distances))...)
+	}
+	return scratch.values
 }
 
 // updatePoint updates the kth point of a leaf, whose own points lead its columns.

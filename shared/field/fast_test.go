@@ -123,3 +123,29 @@ func TestFastFieldIsSymmetric(t *testing.T) {
 		}
 	}
 }
+
+func TestASpareThreadChangesNoBit(t *testing.T) {
+	alone, _, mass := scatters["sphere"].fields()
+	helped, _, _ := scatters["sphere"].fields()
+	lent, asked := 0, 0
+	helped.(*Fast).Spare = func(work func()) bool {
+		if asked++; asked%3 == 0 {
+			return false
+		}
+		lent++
+		go work()
+		return true
+	}
+	var seen [2][]float64
+	for k, f := range []Field{alone, helped} {
+		for gamma := 1.0; gamma <= 4; gamma++ {
+			atSites := make([]float64, firstGroup)
+			seen[k] = append(seen[k], f.Tune(space.Kernel{Gamma: gamma, Scale: 1}, mass))
+			f.Sum(atSites, mass)
+			seen[k] = append(append(seen[k], atSites...), f.Sweep(slices.Clone(mass), func(_ int, field float64) float64 { return 1 / (1 + field) }))
+		}
+	}
+	if lent == 0 || !slices.Equal(seen[0], seen[1]) {
+		t.Errorf("%d passes had a spare thread, and the results differ or none had", lent)
+	}
+}

@@ -10,6 +10,9 @@ import (
 // Hierarchy is the geometry of a [Fast] field: nested clusters of points, each with a skeleton that stands for it
 // from afar, and the distances between the skeletons that meet. Any number of fields can share it.
 type Hierarchy struct {
+	// Spare, if it is set before any field is used, lends the fields a second thread.
+	Spare Spare
+
 	geometry space.Geometry
 	unit     float64
 	// slots holds the points, and then the skeletons of the clusters that are not leaves.

@@ -55,6 +55,9 @@ type Env interface {
 	// up to the given number of threads, while the others wait. It is dropped when the job leaves the worker.
 	Shared(key string, build func(threads int) (any, error)) (any, error)
 
+	// Spare starts work on one of the worker's idle threads, and reports false if there is none. It stays usable
+	// after the task ends, so a Shared value may keep it. No output may depend on its answer.
+	Spare(work func()) bool
 	// Exchange waits until every task of the caller's group has called it, and returns all their messages in task
 	// order, to be read only. A message is at most a few kilobytes. Meanwhile the thread runs other tasks.
 	Exchange(ctx context.Context, message []byte) ([][]byte, error)

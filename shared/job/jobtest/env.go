@@ -28,6 +28,13 @@ func (e *env) Shared(key string, build func(threads int) (any, error)) (any, err
 	return e.tables.Get(key, func() (any, error) { return build(max(e.runner.Threads, 1)) })
 }
 
+func (e *env) Spare(work func()) bool {
+	if e.runner.Threads > 1 {
+		go work()
+	}
+	return e.runner.Threads > 1
+}
+
 func (e *env) Exchange(ctx context.Context, message []byte) ([][]byte, error) {
 	return e.group.Exchange(ctx, e.rank, message)
 }
