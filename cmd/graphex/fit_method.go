@@ -13,7 +13,7 @@ import (
 func addMethodFlags(cmd *cobra.Command, spec *pb.FitSpec) func() error {
 	flags := cmd.Flags()
 	method := flags.String("method", "collapsed", "collapsed, or finite for the thesis's slower approximation")
-	atoms := flags.Int32("atoms", 0, "with --method finite, the number of atoms `L` (default: five times the nodes)")
+	atoms := flags.Int32("atoms", 0, "with --method finite, the number of atoms `L` (default: ten times the nodes)")
 	update := flags.String("update", "gibbs", "with --method finite, how weights move: gibbs or hmc")
 	return func() error {
 		spec.Atoms = ifGiven(cmd, "atoms", atoms)

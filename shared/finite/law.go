@@ -60,8 +60,8 @@ func (l Law) keptSlope(logWeight float64) float64 {
 	if x >= uncut {
 		return 0
 	}
-	cut := math.Exp(max(x, -40))
-	return cut / math.Expm1(cut)
+	cut := math.Exp(max(x, -15)) // That is precise enough to steer by, and Exp is much faster than Expm1.
+	return cut / (math.Exp(cut) - 1)
 }
 
 // drawLog draws log w from the density times w^count·exp(-extra·w). As 1 - exp(-ζw) = ∫ w·exp(-uw) du up to ζ,

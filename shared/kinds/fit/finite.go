@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/fault"
@@ -13,7 +12,7 @@ import (
 )
 
 // The finite method needs some hundreds of sweeps for an effective draw, and more with more atoms.
-const defaultAtomsPerNode, finiteMaxDraws = 5, 200_000
+const defaultAtomsPerNode, finiteMaxDraws = 10, 200_000
 
 func checkMethod(spec *pb.FitSpec) error {
 	isFinite := spec.GetMethod() == pb.Method_METHOD_FINITE
@@ -49,17 +48,22 @@ func chooseFinite(spec *pb.FitSpec, result *pb.FitResult) (*finite.Options, erro
 	return &finite.Options{Atoms: int(result.GetAtoms()), Hamiltonian: spec.GetUpdate() == pb.Update_UPDATE_HMC}, nil
 }
 
-// noteTruncation says when a finite fit's atoms are too few for its σ, in place of what an earlier review said.
+// noteTruncation says when the finite model does not suit its own estimate of σ, in place of what an earlier review said.
 func noteTruncation(result *pb.FitResult) {
-	const opening = "The atoms are too few: "
+	const (
+		tooFew = "The atoms are too few for this graph, which biases sigma and the size. Raise --atoms, or leave out --method."
+		dense  = "Sigma is close to 0, so the graph may be dense, which this method cannot show. Leave out --method."
+	)
 	if result.GetAtoms() == 0 {
 		return
 	}
-	result.Notes = slices.DeleteFunc(result.Notes, func(note string) bool { return strings.HasPrefix(note, opening) })
-	// The cut-off is about (atoms/nodes)^(1/σ) times lighter than a leaf, and leaves thin out as w^(1-σ) below that.
-	sigma := result.GetParameters().GetSigma().GetMedian()
-	if lost := math.Pow(float64(result.GetData().GetNodes())/float64(result.GetAtoms()), (1-sigma)/sigma); lost > 0.01 {
-		result.Notes = append(result.Notes, fmt.Sprintf(opening+"at this sigma they cut off roughly %.0f%% of the nodes of degree 1, "+
-			"so sigma is overestimated. Raise --atoms, or leave out --method.", 100*lost))
+	result.Notes = slices.DeleteFunc(result.Notes, func(note string) bool { return note == tooFew || note == dense })
+	// The cut-off is about seen^(1/σ) times a leaf's weight, and so removes about seen^((1-σ)/σ) of the leaves.
+	seen, sigma := float64(result.GetData().GetNodes())/float64(result.GetAtoms()), result.GetParameters().GetSigma()
+	if seen > 0.25 || math.Pow(seen, 1/sigma.GetMedian()-1) > 0.01 {
+		result.Notes = append(result.Notes, tooFew)
+	}
+	if sigma.GetMedian() < max(0.05, 2*sigma.GetSd()) {
+		result.Notes = append(result.Notes, dense)
 	}
 }

@@ -45,15 +45,17 @@ func TestFiniteFitsOfDegenerateGraphsGiveNumbers(t *testing.T) {
 	}
 }
 
-func TestTooFewAtomsAreNotedOnce(t *testing.T) {
-	result := &pb.FitResult{Atoms: 500, Data: &pb.FitData{Nodes: 100}}
+func TestAnUnsuitableFiniteModelIsNotedOnce(t *testing.T) {
+	result := &pb.FitResult{Data: &pb.FitData{Nodes: 100}}
 	for _, c := range []struct {
+		atoms int32
 		sigma float64
-		notes int
-	}{{0.6, 1}, {0.5, 1}, {0.1, 0}} {
-		result.Parameters = &pb.Estimates{Sigma: &pb.Estimate{Median: c.sigma}}
-		if noteTruncation(result); len(result.GetNotes()) != c.notes {
-			t.Errorf("at sigma %g the notes are %q", c.sigma, result.GetNotes())
+		want  string
+	}{{500, 0.5, "too few"}, {200, 0.1, "too few"}, {500, 0.05, "dense"}, {500, 0.1, ""}} {
+		result.Atoms, result.Parameters = c.atoms, &pb.Estimates{Sigma: &pb.Estimate{Median: c.sigma, Sd: 0.04}}
+		noteTruncation(result)
+		if notes := result.GetNotes(); len(notes) != min(1, len(c.want)) || !strings.Contains(strings.Join(notes, ""), c.want) {
+			t.Errorf("with %d atoms and sigma %g the notes are %q", c.atoms, c.sigma, notes)
 		}
 	}
 }
