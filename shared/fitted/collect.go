@@ -15,7 +15,7 @@ func (r *Replicator) edgeLimit() int { return 100_000 + 30*len(r.Graph.Edges) }
 // sample leaves out the edges that the data could not have had, and the nodes that have no other.
 func (r *Replicator) sample(design *sampler.Design, seed uint64, borrowed bool) (*sampler.Graph, error) {
 	population := design.Populate(seed, 1)
-	edges, ok := collect(population, r.edgeLimit())
+	edges, ok := collect(population, len(r.Graph.Edges), r.edgeLimit())
 	if !ok {
 		return nil, ErrTooLarge
 	}
@@ -46,7 +46,8 @@ func (r *Replicator) sample(design *sampler.Design, seed uint64, borrowed bool) 
 }
 
 // collect gives up past a limit. One hub can have any number of edges, so it must leave in the middle of a cell.
-func collect(population *sampler.Population, limit int) (edges []sampler.Edge, ok bool) {
+func collect(population *sampler.Population, likely, limit int) (edges []sampler.Edge, ok bool) {
+	edges = make([]sampler.Edge, 0, likely+likely/4)
 	defer func() {
 		if len(edges) > limit {
 			_ = recover()

@@ -29,13 +29,13 @@ func TestCountsMatchAnAdjacencyMatrix(t *testing.T) {
 		if got := graph.Degrees(); !slices.Equal(got, degrees) {
 			t.Errorf("degrees %v, want %v", got, degrees)
 		}
-		if got, want := graph.Clustering(), naiveClustering(nodes, linked); got != want {
+		if got, want := graph.Clustering(), naiveClustering(linked); got != want {
 			t.Errorf("%d nodes: got %v, want %v", nodes, got, want)
 		}
 	}
 }
 
-func naiveClustering(nodes int, linked map[[2]int]bool) (c graphstats.Clustering) {
+func naiveClustering(linked map[[2]int]bool) (c graphstats.Clustering) {
 	for edge := range linked {
 		for other := range edge[1] {
 			if centre := edge[0]; centre != edge[1] && centre != other && linked[[2]int{centre, other}] {

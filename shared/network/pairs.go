@@ -31,7 +31,7 @@ func ReadPairs(name string, source io.Reader, options EdgeOptions, ids []string)
 	for rows.Next() {
 		var pair [2]int32
 		for end, column := range ends {
-			known := false
+			var known bool
 			if pair[end], known = index[string(rows.Field(column))]; !known {
 				return nil, rows.Errorf("%s is not a node of the fitted graph; remove the row, or if it is a header pass --header",
 					table.Quote(string(rows.Field(column))))
