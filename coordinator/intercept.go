@@ -54,6 +54,7 @@ func codeOf(err error) codes.Code {
 	for cause, code := range map[error]codes.Code{
 		errNotLeading:          codes.Unavailable,
 		ledger.ErrLeaseEnded:   codes.Unavailable,
+		blob.ErrUnavailable:    codes.Unavailable,
 		schedule.ErrNoJob:      codes.NotFound,
 		fs.ErrNotExist:         codes.NotFound,
 		schedule.ErrOtherJob:   codes.AlreadyExists,

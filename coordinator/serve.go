@@ -151,7 +151,6 @@ func (o Options) lead(ctx context.Context, server *Server, config Config, author
 		o.Log.Error("cannot write the address file", "cause", err)
 	}
 	o.Log.Info("leading")
-	go config.Ledger.Compact(ctx)
 	if err := term.KeepRecords(); err != nil {
 		return err
 	}

@@ -47,6 +47,7 @@ func (s *Server) Begin(ctx context.Context, config Config) (*Term, error) {
 	}
 	s.setTerm(t)
 	context.AfterFunc(ctx, func() { s.endTerm(t) })
+	go t.Ledger.Compact(ctx)
 	go func() {
 		for t.sleep(time.Second) {
 			t.update((*schedule.Scheduler).Tick)

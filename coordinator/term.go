@@ -111,9 +111,11 @@ func (t *Term) admit(stage *job.Stage) error {
 	if !t.InProcess {
 		return nil
 	}
-	memory := host.Memory()
+	memory, groups := host.Memory(), map[int32]int64{}
 	for _, task := range stage.Tasks {
-		if need := task.GetMemory() + task.GetSharedMemory(); need > memory {
+		delete(groups, 0) // Only the tasks of a group have to be in memory together.
+		groups[task.GetGroup()] += task.GetMemory()
+		if need := groups[task.GetGroup()] + task.GetSharedMemory(); need > memory {
 			return fault.BadInput("the job needs about %s of memory and this process may use %s: "+
 				"make the job smaller, or run it on a larger machine", host.Size(need), host.Size(memory))
 		}

@@ -63,8 +63,11 @@ func (workerService) Work(stream workStream) error {
 		t.Log.Info("worker left", "worker", worker.GetId())
 		return nil
 	}
-	if !errors.Is(err, errNotLeading) {
-		t.Log.Warn("worker lost", "worker", worker.GetId(), "cause", client.Explain(err))
+	if cause := client.Explain(err); !errors.Is(err, errNotLeading) {
+		if errors.Is(cause, context.Canceled) {
+			cause = errors.New("its connection closed")
+		}
+		t.Log.Warn("worker lost", "worker", worker.GetId(), "cause", cause)
 	}
 	return err
 }

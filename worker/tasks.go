@@ -6,6 +6,9 @@ import (
 	"math"
 	"time"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/client"
 	"github.com/graphex/graphex/shared/fault"
@@ -68,8 +71,9 @@ func (s *session) report(a *attempt, output *pb.Parcel, err error) {
 		if a.ctx.Err() != nil || errors.Is(err, errStopping) {
 			return // The task is not to blame.
 		}
-		if client.IsLoss(err) { // Nor is it here, and the coordinator will give it out again when the stream ends.
-			s.abandon(err)
+		// Nor is it if the coordinator or the token is gone, and it will be given out again when the stream ends.
+		if client.IsLoss(err) || status.Code(err) == codes.Unauthenticated {
+			s.abandon(status.Error(codes.Unavailable, client.Explain(err).Error()))
 			return
 		}
 		if !fault.IsBadInput(err) {

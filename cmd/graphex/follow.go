@@ -74,7 +74,7 @@ func (r *jobRun) follow(
 				return err
 			}
 			show(submitted)
-			if running, asked := job.Draws(submitted.GetSpec()), job.Draws(spec); running != asked && (running == 0 || running > asked) {
+			if !job.LeadsTo(submitted.GetSpec(), spec) {
 				return fault.BadInput("%s holds this fit unfinished, with another --draws: finish it with the command "+
 					"that began it, or add --overwrite to start afresh", r.out)
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
+	"github.com/graphex/graphex/shared/blob"
 	"github.com/graphex/graphex/shared/fault"
 )
 
@@ -94,11 +96,13 @@ func (b *Bucket) List(ctx context.Context) (names []string, err error) {
 }
 
 func (b *Bucket) explain(err error) error {
-	switch {
+	switch answer := minio.ToErrorResponse(err); {
 	case err == nil:
 		return nil
-	case minio.ToErrorResponse(err).Code == minio.NoSuchKey:
+	case answer.Code == minio.NoSuchKey:
 		return fs.ErrNotExist
+	case errors.As(err, new(*url.Error)), answer.StatusCode >= http.StatusInternalServerError, answer.StatusCode == http.StatusTooManyRequests:
+		return fmt.Errorf("%w: bucket %s: %w", blob.ErrUnavailable, b.name, err)
 	default:
 		return fmt.Errorf("bucket %s: %w", b.name, err)
 	}

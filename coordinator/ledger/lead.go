@@ -118,6 +118,9 @@ func (l *Ledger) Compact(ctx context.Context) {
 			return
 		case <-time.After(time.Minute):
 		}
+		if revision == 0 { // Nothing was written, so there may be no client yet.
+			continue
+		}
 		call, cancel := context.WithTimeout(ctx, callTimeout)
 		_, _ = l.client.Compact(call, revision) // It may be compacted already, and otherwise the next round does it.
 		cancel()

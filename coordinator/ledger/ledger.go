@@ -22,6 +22,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/fault"
 )
 
 const (
@@ -120,7 +121,7 @@ func decode(value []byte) (*pb.Record, error) {
 		return nil, fmt.Errorf("a record in etcd is damaged: %w", err)
 	}
 	if record.GetFormatVersion() != formatVersion {
-		return nil, fmt.Errorf("a record in etcd has format %d and this release reads format %d: use a later graphex",
+		return nil, fault.BadInput("a record in etcd has format %d and this release reads format %d: use a later graphex",
 			record.GetFormatVersion(), formatVersion)
 	}
 	return record, nil

@@ -2,8 +2,12 @@ package blob
 
 import (
 	"context"
+	"errors"
 	"io"
 )
+
+// ErrUnavailable means that a backend is out of reach for now, so that no job should fail for it.
+var ErrUnavailable = errors.New("the blob store is unavailable")
 
 // Backend keeps named objects: a [Dir] or an S3 bucket. A missing object is [io/fs.ErrNotExist].
 type Backend interface {

@@ -71,10 +71,13 @@ func (v *Vault) Unneeded(ctx context.Context, live map[string]bool) ([]string, e
 // Free removes those of some blobs that are not pinned.
 func (v *Vault) Free(ctx context.Context, hashes []string) (err error) {
 	for _, hash := range hashes {
+		if err != nil {
+			break // The next sweep tries again.
+		}
 		v.mu.Lock() // Held throughout, so that the same content written meanwhile is not lost.
 		if since, pinned := v.pinned[hash]; !pinned || time.Since(since) > pinLife {
 			delete(v.pinned, hash)
-			err = errors.Join(err, v.backend.Remove(ctx, hash))
+			err = v.backend.Remove(ctx, hash)
 		}
 		v.mu.Unlock()
 	}

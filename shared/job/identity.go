@@ -46,6 +46,11 @@ func Draws(spec *pb.JobSpec) int64 {
 	return 0
 }
 
+// LeadsTo reports whether finishing a running job does no more than is asked of it now.
+func LeadsTo(running, asked *pb.JobSpec) bool {
+	return Draws(running) == Draws(asked) || 0 < Draws(running) && Draws(running) < Draws(asked)
+}
+
 // SetDraws changes how far a specification asks its job to run, and reports whether its kind has draws.
 func SetDraws(spec *pb.JobSpec, count int32) bool {
 	kind, draws := drawsField(spec)

@@ -45,6 +45,8 @@ type Dir struct {
 	created bool
 	// newClaim says that no earlier command has worked on the pending job.
 	newClaim bool
+	// overwrite lets unfinished work be given up.
+	overwrite bool
 	// finished is from result.json, and pending from job.json. Either may be nil.
 	finished, pending *pb.Manifest
 	// inputs are the files that the job reads, which must survive it.
@@ -77,6 +79,9 @@ func Open(root string) (_ *Dir, err error) {
 	}
 	if d.finished, err = readManifest(d.path(resultFile)); err == nil {
 		d.Blobs, err = blob.OpenDir(d.path(hiddenDir, "blobs"))
+	}
+	if err == nil {
+		err = d.Blobs.DropUnfinished()
 	}
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -114,7 +119,7 @@ func (d *Dir) Claim(spec *pb.JobSpec, names []string, overwrite bool) error {
 		return fault.BadInput("%s holds the work of another job (its specification, seed or inputs differ): "+
 			"choose another --out, or add --overwrite", d.root)
 	}
-	if own(d.pending) {
+	if d.overwrite = overwrite; own(d.pending) {
 		return nil
 	}
 	if err := os.RemoveAll(d.EtcdDir()); err != nil {
@@ -123,8 +128,14 @@ func (d *Dir) Claim(spec *pb.JobSpec, names []string, overwrite bool) error {
 	if spec.Seed == nil {
 		spec.Seed = new(job.FreshSeed())
 	}
+	d.newClaim = true
+	return d.begin(spec)
+}
+
+// begin makes a job the pending one, under a new request id.
+func (d *Dir) begin(spec *pb.JobSpec) error {
 	claim := newManifest(spec, d.pending.GetFiles())
-	claim.RequestId, d.newClaim = new(rand.Text()), true
+	claim.RequestId = new(rand.Text())
 	return d.setPending(claim)
 }
 

@@ -24,6 +24,8 @@ func (d *Dir) Submit(ctx context.Context, conn *client.Conn, spec *pb.JobSpec) (
 	}
 	known := submitted.GetJob()
 	switch {
+	case err == nil && d.overwrite && known.GetResult() == nil && !job.LeadsTo(known.GetSpec(), spec):
+		return d.startAfresh(ctx, conn, spec, known.GetId())
 	case err != nil || !job.Ended(known):
 		return known, err
 	case known.GetResult() == nil:
@@ -33,6 +35,21 @@ func (d *Dir) Submit(ctx context.Context, conn *client.Conn, spec *pb.JobSpec) (
 		extended, err := conn.Jobs.ExtendJob(ctx, &pb.ExtendJobRequest{Id: known.GetId(), Spec: spec})
 		return extended.GetJob(), err
 	}
+}
+
+// startAfresh submits the job under a new id, and then deletes the old one, which until then keeps the inputs alive.
+func (d *Dir) startAfresh(ctx context.Context, conn *client.Conn, spec *pb.JobSpec, old string) (*pb.Job, error) {
+	if _, err := conn.Jobs.CancelJob(ctx, &pb.CancelJobRequest{Id: old}); err != nil {
+		return nil, err
+	}
+	if err := d.begin(spec); err != nil {
+		return nil, err
+	}
+	submitted, err := d.Submit(ctx, conn, spec)
+	if err == nil {
+		_, err = conn.Jobs.DeleteJob(ctx, &pb.DeleteJobRequest{Id: old})
+	}
+	return submitted, err
 }
 
 func (d *Dir) upload(ctx context.Context, store blob.Store, spec *pb.JobSpec) error {
