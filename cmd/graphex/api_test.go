@@ -14,9 +14,11 @@ import (
 
 	"google.golang.org/grpc/codes"
 	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/version"
 )
 
 // api is a coordinator as a gRPC client sees it.
@@ -121,16 +123,19 @@ func TestSubmitIsIdempotent(t *testing.T) {
 
 func TestSubmitRefusesBadSpecifications(t *testing.T) {
 	a := newAPI(t)
+	later := sampleSpec(10)
+	later.GetSample().GetModel().ProtoReflect().SetUnknown(protowire.AppendVarint(protowire.AppendTag(nil, 999, protowire.VarintType), 1))
 	for name, test := range map[string]struct {
 		spec *pb.JobSpec
 		want codes.Code
 	}{
-		"none":         {nil, codes.InvalidArgument},
-		"no kind":      {new(pb.JobSpec), codes.InvalidArgument},
-		"NaN":          {sampleSpec(math.NaN()), codes.InvalidArgument},
-		"no blob":      {fitSpec(nil), codes.InvalidArgument},
-		"a path":       {fitSpec(&pb.Blob{Sha256: "../token"}), codes.InvalidArgument},
-		"not uploaded": {fitSpec(&pb.Blob{Sha256: strings.Repeat("0", 64)}), codes.NotFound},
+		"none":           {nil, codes.InvalidArgument},
+		"no kind":        {new(pb.JobSpec), codes.InvalidArgument},
+		"NaN":            {sampleSpec(math.NaN()), codes.InvalidArgument},
+		"a later option": {later, codes.InvalidArgument},
+		"no blob":        {fitSpec(nil), codes.InvalidArgument},
+		"a path":         {fitSpec(&pb.Blob{Sha256: "../token"}), codes.InvalidArgument},
+		"not uploaded":   {fitSpec(&pb.Blob{Sha256: strings.Repeat("0", 64)}), codes.NotFound},
 	} {
 		for _, validateOnly := range []bool{false, true} {
 			_, err := a.SubmitJob(t.Context(), &pb.SubmitJobRequest{Spec: test.spec, ValidateOnly: validateOnly})
@@ -182,6 +187,8 @@ func TestPagesListEveryJobOnceNewestFirst(t *testing.T) {
 	}
 	_, err := a.ListJobs(t.Context(), &pb.ListJobsRequest{PageSize: -1})
 	a.wantCode("a negative page size", err, codes.InvalidArgument)
+	_, err = a.ListJobs(t.Context(), &pb.ListJobsRequest{PageToken: "page two"})
+	a.wantCode("an invented token", err, codes.InvalidArgument)
 }
 
 func TestBlobsOfAnySizeComeBackChecked(t *testing.T) {
@@ -213,12 +220,17 @@ func TestReflectionListsTheServices(t *testing.T) {
 	a.wantIn(listed.String(), "graphex.v1.JobService", "graphex.v1.BlobService", "graphex.v1.WorkerService", "grpc.health.v1.Health")
 }
 
-func TestWorkerOfAnotherVersionIsTurnedAway(t *testing.T) {
+func TestWorkerThatCouldDifferIsTurnedAway(t *testing.T) {
 	a := newAPI(t)
-	stream, err := a.Work(t.Context())
-	a.check(err)
-	a.check(stream.Send(&pb.WorkRequest{Report: &pb.WorkRequest_Hello{Hello: &pb.Worker{Threads: 1, Version: "0.0.1"}}}))
-	_, err = stream.Recv()
-	a.wantCode("hello", err, codes.FailedPrecondition)
-	a.wantIn(fmt.Sprint(err), "0.0.1", "same graphex")
+	for reason, hello := range map[string]*pb.Worker{
+		"version 0.0.1":       {Threads: 1, Version: "0.0.1", Arithmetic: version.Arithmetic()},
+		"arithmetic is other": {Threads: 1, Version: version.Number, Arithmetic: "other"},
+	} {
+		stream, err := a.Work(t.Context())
+		a.check(err)
+		a.check(stream.Send(&pb.WorkRequest{Report: &pb.WorkRequest_Hello{Hello: hello}}))
+		_, err = stream.Recv()
+		a.wantCode(reason, err, codes.FailedPrecondition)
+		a.wantIn(fmt.Sprint(err), reason)
+	}
 }

@@ -39,7 +39,7 @@ func TestBadInputIsNamedAndLeavesNothing(t *testing.T) {
 	}
 	sh.refuses(tinySample, "out")
 	sh.refuses(tinySample+" --out empty.csv", "--out")
-	sh.refuses("coordinator --listen 127.0.0.1:0 --data empty.csv", "--data")
+	sh.refuses(coordinatorOn+"empty.csv", "--data")
 	sh.refuses("jobs list", "--coordinator")
 	sh.refuses("jobs purge", "purge")
 }
@@ -62,7 +62,7 @@ func TestUnreachableCoordinator(t *testing.T) {
 
 // A limit on the size of files stands in for a full disk. Shells count it in blocks of 512 or 1024 bytes.
 func TestFullDiskFailsLoudlyAndResumes(t *testing.T) {
-	for name, blocks := range map[string]string{"at once": "0", "for a blob": "100"} {
+	for name, blocks := range map[string]string{"at once": "0", "for a blob": "100", "for etcd": "5000"} {
 		t.Run(name, func(t *testing.T) {
 			sh := newShell(t)
 			sh.withLimits("-f "+blocks).start(splitSample+" --out a").exits(exitFailed, "is full", "free some space")

@@ -3,14 +3,10 @@
 package main
 
 import (
-	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"go.etcd.io/etcd/server/v3/embed"
-	"go.uber.org/zap"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 
@@ -18,14 +14,17 @@ import (
 	"github.com/graphex/graphex/shared/access"
 )
 
-// onCluster sends a command to the coordinator that [shell.coordinator] starts.
-const onCluster = " --coordinator @data/address"
+const (
+	coordinatorOn = "coordinator --listen 127.0.0.1:0 --data "
+	// onCluster sends a command to the coordinator that [shell.coordinator] starts.
+	onCluster = " --coordinator @data/address"
+)
 
 // coordinator starts one on the directory "data", and gives the shell its token.
 func (sh *shell) coordinator(flags string) *process {
 	sh.Helper()
-	p := sh.start("coordinator --listen 127.0.0.1:0 --data data " + flags)
-	p.says("serving")
+	p := sh.start(coordinatorOn + "data " + flags)
+	p.says("leading")
 	sh.token = strings.TrimSpace(sh.read("data/token"))
 	return p
 }
@@ -85,22 +84,6 @@ func (sh *shell) awaitJob(id string, ready func(*pb.Job) bool) (job *pb.Job) {
 	return job
 }
 
-// startEtcd serves a real etcd on loopback, and returns the flag that names it.
-func (sh *shell) startEtcd() string {
-	sh.Helper()
-	config := embed.NewConfig()
-	config.Dir = sh.TempDir()
-	sh.check(os.Chmod(config.Dir, 0o700))
-	config.ListenPeerUrls, config.ListenClientUrls = nil, []url.URL{{Scheme: "http", Host: "127.0.0.1:0"}}
-	config.TickMs, config.ElectionMs, config.EnableGRPCGateway = 10, 100, false
-	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
-	server, err := embed.StartEtcd(config)
-	sh.check(err)
-	sh.Cleanup(server.Close)
-	<-server.Server.ReadyNotify()
-	return "--etcd http://" + server.Clients[0].Addr().String()
-}
-
 func TestSameBytesOnAnyThreadsAndWorkers(t *testing.T) {
 	for name, job := range map[string]string{
 		"sample":      splitSample,
@@ -125,24 +108,10 @@ func TestSameBytesOnAnyThreadsAndWorkers(t *testing.T) {
 	}
 }
 
-func TestExternalEtcdKeepsTheJobs(t *testing.T) {
-	sh := newShell(t)
-	etcd := sh.startEtcd()
-	first := sh.coordinator(etcd)
-	id := sh.detach(splitSample)
-	first.kill()
-
-	sh.coordinator(etcd)
-	sh.worker("")
-	sh.run("jobs fetch " + id + " --out fetched" + onCluster)
-	sh.wantAsUndisturbed("fetched", splitSample)
-	sh.wantAbsent("data/etcd")
-}
-
 func TestStateIsNotOpenedTwice(t *testing.T) {
 	sh := newShell(t)
 	sh.coordinator("")
-	sh.refuses("coordinator --listen 127.0.0.1:0 --data data", "another coordinator", "--data")
+	sh.refuses(coordinatorOn+"data", "another coordinator", "--data")
 	sh.refuses("coordinator --data other --listen "+sh.read("data/address"), "--listen")
 	sh.run("jobs list" + onCluster)
 }

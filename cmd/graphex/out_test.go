@@ -140,3 +140,20 @@ func TestChangedDrawsEqualOneRun(t *testing.T) {
 		t.Errorf("4 chains of 60 draws have %d rows", rows)
 	}
 }
+
+func TestUnfinishedFitWithFewerDraws(t *testing.T) {
+	sh := newShell(t).smallGraph()
+	sh.coordinator("")
+	endless := sh.start(endlessFit + " --threads 1 --out local")
+	endless.says("left")
+	endless.signal(syscall.SIGINT)
+	endless.exits(exitFailed)
+	id := sh.detach(endlessFit + " --out remote")
+	sh.worker("")
+	for out, place := range map[string]string{"local": "", "remote": onCluster} {
+		sh.refuses(shortFit+" --out "+out+place, "another --draws", "--overwrite")
+		sh.run(shortFit + " --overwrite --out " + out + place)
+		sh.wantAsUndisturbed(out, shortFit)
+	}
+	sh.refuses("jobs show "+id+onCluster, "no such job")
+}

@@ -103,7 +103,7 @@ func TestWorkerTokenOnlyWorks(t *testing.T) {
 func TestCommandsExplainABadToken(t *testing.T) {
 	sh := newShell(t)
 	sh.coordinator("")
-	sh.start("coordinator --listen 127.0.0.1:0 --data other").says("serving")
+	sh.start(coordinatorOn + "other").says("leading")
 	sh.write("notes", "my token is elsewhere\n")
 	for _, command := range []string{"jobs list" + onCluster, "worker" + onCluster} {
 		sh.withToken("").refuses(command, "--token-file", "GRAPHEX_TOKEN")
