@@ -94,12 +94,14 @@ func output(cmd *exec.Cmd) (string, error) {
 	return strings.TrimSpace(string(text)), err
 }
 
+const pollInterval = 200 * time.Millisecond
+
 // await polls a condition for far longer than any recovery takes on a loaded machine.
 func await(ctx context.Context, what string, happened func() bool) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
 	defer cancel()
 	for !happened() {
-		if sleep(ctx, 200*time.Millisecond); ctx.Err() != nil {
+		if sleep(ctx, pollInterval); ctx.Err() != nil {
 			return fmt.Errorf("waited in vain until %s: %w", what, ctx.Err())
 		}
 	}

@@ -70,7 +70,7 @@ func (t *trial) runDisturbed(ctx context.Context, w workload, quota int) error {
 	if err := t.disturb(ctx, w, quota, clientEnded); err != nil {
 		return err
 	}
-	if err := errors.Join(t.stack.throttle(ctx, 1), await(ctx, "the client ends", clientEnded)); err != nil {
+	if err := errors.Join(t.stack.throttle(ctx, 1), t.awaitEnd(ctx, clientEnded)); err != nil {
 		return err
 	}
 	if err := <-ended; err != nil {
@@ -83,6 +83,19 @@ func (t *trial) runDisturbed(ctx context.Context, w workload, quota int) error {
 	log.Printf("%s: the same bytes", w.name)
 	t.tally.identical[w.name]++
 	return errors.Join(os.RemoveAll(got), t.deleteJob(ctx))
+}
+
+// awaitEnd waits for as long as the job moves on, however slow the machine is.
+func (t *trial) awaitEnd(ctx context.Context, clientEnded func() bool) (err error) {
+	for furthest := -1.0; err == nil && !clientEnded(); {
+		err = await(ctx, "the job moves on or its client ends", func() bool {
+			before := furthest
+			furthest = max(furthest, t.stack.look(ctx).job.GetProgress().GetFraction())
+			return furthest > before || clientEnded()
+		})
+		sleep(ctx, pollInterval)
+	}
+	return err
 }
 
 // deleteJob makes the cluster compute the job anew next time.
