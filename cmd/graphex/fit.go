@@ -20,8 +20,10 @@ func fitCommand() *cobra.Command {
 
 Chains run until R-hat is below 1.01 and the bulk ESS is at least 400 for every parameter
 and the log likelihood. If they do not get there, the results are written, the reasons are
-given and the exit status is 3. Without --locations the non-spatial model is fitted.`,
+given and the exit status is 3. With --dim the locations are inferred, and the chains must
+agree on the map too. With neither --locations nor --dim the non-spatial model is fitted.`,
 		Example: `  graphex fit friends.txt --out fit
+  graphex fit friends.txt --dim 2 --out map
   graphex fit flights.csv --locations airports.csv --where country=US --out fit`,
 		Args: cobra.ExactArgs(1),
 	}
@@ -35,11 +37,13 @@ given and the exit status is 3. Without --locations the non-spatial model is fit
 	draws := flags.Int32("draws", 0, "keep exactly this many draws a chain (default: until converged)")
 	maxDraws := flags.Int32("max-draws", 0, "give up on convergence at this many draws a chain (default 20000, or 200000 with --method finite)")
 	sites := flags.Int32("sites", 0, "number of sites that stand for the unseen nodes (default: from the data)")
+	readLatent := addLatentFlags(cmd, spec)
 	readMethod := addMethodFlags(cmd, spec)
 	nodeDraws := flags.Int32("node-draws", 0, "write this many draws a chain of every node to node_draws.csv")
 
 	return runsJob(cmd, func(args []string) (_ *pb.JobSpec, err error) {
 		nameInputs(args[0])
+		readLatent()
 		spec.Gamma, spec.Scale = ifGiven(cmd, "gamma", gamma), ifGiven(cmd, "scale", scale)
 		spec.Chains, spec.Sites = ifGiven(cmd, "chains", chains), ifGiven(cmd, "sites", sites)
 		spec.Draws, spec.MaxDraws = ifGiven(cmd, "draws", draws), ifGiven(cmd, "max-draws", maxDraws)

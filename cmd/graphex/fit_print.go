@@ -21,6 +21,7 @@ func printFit(w io.Writer, _ *pb.JobSpec, job *pb.JobResult) error {
 	if result.GetAtoms() == 0 { // The finite method assumes it.
 		fmt.Fprintf(&text, "Probability that the graph is sparse (sigma ≥ 0): %.3f\n", result.GetProbabilitySparse())
 	}
+	printLatent(&text, result.GetLatent())
 	verdict := "Converged"
 	if !result.GetConverged() {
 		verdict = "NOT CONVERGED"

@@ -6,6 +6,9 @@ import (
 	"github.com/graphex/graphex/shared/space"
 )
 
+// maxWholeGamma is the most for which multiplying beats taking a logarithm.
+const maxWholeGamma = 8
+
 // Distances is a list of lengths, ready for the vectorised kernel.
 type Distances []float32
 
@@ -22,7 +25,11 @@ func (d Distances) Kernel(kernel space.Kernel, reuse []float32) []float32 {
 	}
 	// The bounds keep infinity times zero out of the loop.
 	perScale, power := min(1/kernel.Scale, math.MaxFloat32), -min(kernel.Gamma, math.MaxFloat32)
-	decay(reuse[:length], d[:length], float32(perScale), float32(power))
+	if gamma := int(min(float32(-power), maxWholeGamma)); gamma > 0 && float32(-gamma) == float32(power) {
+		wholeDecay(reuse[:length], d[:length], float32(perScale), gamma)
+	} else {
+		decay(reuse[:length], d[:length], float32(perScale), float32(power))
+	}
 	return reuse[:len(d)]
 }
 

@@ -39,6 +39,11 @@ func TestAssemblyAndGoGiveTheSameBits(t *testing.T) {
 		if !slices.Equal(fast, plain) || dot(fast, b) != dotGo(fast, b) {
 			t.Fatalf("decay or dot differs at length %d", length)
 		}
+		wholeDecay(fast, a, perScale, 1+length/block%maxWholeGamma)
+		wholeDecayGo(plain, a, perScale, 1+length/block%maxWholeGamma)
+		if !slices.Equal(fast, plain) {
+			t.Fatalf("wholeDecay differs at length %d", length)
+		}
 		addScaled(fast, b, perScale)
 		addScaledGo(plain, b, perScale)
 		if !slices.Equal(fast, plain) {

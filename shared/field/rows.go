@@ -2,25 +2,27 @@ package field
 
 import "math"
 
-//go:generate go -C generate run . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg field
+//go:generate go -C generate run . -out ../avx_amd64.s -stubs ../avx_amd64.go -pkg field
 
 // block is the number of values that the loops take at once. Every row is padded to a multiple of it.
 const block = 32
 
 func padded(length int) int { return (length + block - 1) / block * block }
 
-// The three loops of a kernel sum. A processor with AVX2 replaces them with twins that give the same bits;
+// The loops of a kernel sum. A processor with AVX2 or AVX-512 replaces them with twins that give the same bits;
 // the conversions to float32 below keep the compiler from fusing a product with a sum.
 var (
-	decay     = decayGo
-	dot       = dotGo
-	addScaled = addScaledGo
+	decay      = decayGo
+	wholeDecay = wholeDecayGo
+	dot        = dotGo
+	addScaled  = addScaledGo
 )
 
 const (
 	rootHalf = math.Sqrt2 / 2
 	// floor is the lowest binary logarithm of a kernel value. It keeps products clear of subnormal numbers.
-	floor = -100
+	floor   = -100
+	ceiling = 1 << -floor
 	// Adding rounder leaves the nearest integer in the low bits of a float32.
 	rounder = 3 << 22
 	ln2     = math.Ln2
@@ -48,6 +50,18 @@ func decayGo(row, distance []float32, perScale, power float32) {
 		rounded := logValue + rounder
 		fraction := horner(expSeries[:], logValue-(rounded-rounder))
 		row[j] = math.Float32frombits(math.Float32bits(fraction) + math.Float32bits(rounded)<<23)
+	}
+}
+
+// wholeDecayGo is decayGo for a power of -gamma, which needs no logarithm.
+func wholeDecayGo(row, distance []float32, perScale float32, gamma int) {
+	for j := range row {
+		base := 1 + float32(distance[j]*perScale)
+		power := base
+		for range gamma - 1 {
+			power *= base
+		}
+		row[j] = 1 / min(power, ceiling)
 	}
 }
 

@@ -17,6 +17,8 @@ type LocateOptions struct {
 	Where []string
 	// DropUnlocated drops the nodes that have no location (--drop-unlocated), which otherwise are an error.
 	DropUnlocated bool
+	// InferMissing keeps them instead (--infer-missing).
+	InferMissing bool
 }
 
 // Locations place a graph's nodes.
@@ -24,6 +26,8 @@ type Locations struct {
 	Geometry space.Geometry
 	// Points follow the order of the graph's IDs. Nodes may share one.
 	Points []space.Point
+	// Missing marks the nodes that were kept without a location. It is nil if there are none.
+	Missing []bool
 }
 
 // placement is what a locations file says of one node.
@@ -59,15 +63,21 @@ func (g *Graph) Locate(name string, source io.Reader, options LocateOptions) (*L
 		return nil, fault.BadInput("%s locates none of the graph's nodes (%s); choose the column that holds these ids with --id-column: %s",
 			name, table.QuoteList(unlocated, 3), rows.DescribeColumns())
 	}
-	if len(unlocated) > 0 && !options.DropUnlocated {
-		return nil, fault.BadInput("%s has no location for %s: %s; add the missing rows, or pass --drop-unlocated to leave such nodes out",
+	if len(unlocated) > 0 && !options.DropUnlocated && !options.InferMissing {
+		return nil, fault.BadInput("%s has no location for %s: %s; add the missing rows, or pass --drop-unlocated to leave such nodes out or --infer-missing to place them",
 			name, counted(len(unlocated), "node"), table.QuoteList(unlocated, 5))
 	}
-	g.Counts.Unlocated += len(unlocated)
-
+	if !options.InferMissing {
+		g.Counts.Unlocated += len(unlocated)
+	}
 	located := &Locations{Geometry: rows.geometry}
-	for _, node := range g.restrict(func(node int32) bool { return places[node].line > 0 }) {
-		located.Points = append(located.Points, places[node].point)
+	for _, node := range g.restrict(func(node int32) bool {
+		return places[node].line > 0 || options.InferMissing && !places[node].isFiltered()
+	}) {
+		located.Points, located.Missing = append(located.Points, places[node].point), append(located.Missing, places[node].line == 0)
+	}
+	if !slices.Contains(located.Missing, true) {
+		located.Missing = nil
 	}
 	if len(g.IDs) == 0 {
 		return nil, fault.BadInput("no edge joins two nodes that %s locates and --where keeps; check the conditions against the file", name)

@@ -21,16 +21,11 @@ type Chain struct {
 	// The log likelihood is Σ log λ + excess - energy.
 	energy, excess float64
 	times          firingTimes
-}
 
-// tunedKernel is a kernel evaluated on all pairs and on the edges.
-type tunedKernel struct {
-	field field.Field
-	edges []float32
-	// logProduct is Σ log p over the edges.
-	logProduct float64
-	// sieve parts dust from grains. It follows the kernel as the inverse of a typical weight does.
-	sieve float64
+	offer change
+	// These are room for scatterFrom.
+	toSites  field.Distances
+	scatters []float32
 }
 
 // Start returns a chain whose parameters are scattered about the priors' centres.
@@ -48,6 +43,9 @@ func (p *Problem) Start(random rng.Stream) *Chain {
 		state.Weights, state.LogWeights = append(state.Weights, weight), append(state.LogWeights, logWeight)
 	}
 	state.Random = random
+	if p.terrain != nil {
+		p.startHot(&state)
+	}
 	c := p.Resume(state)
 	c.rescale(baseSieve / c.kernel.sieve) // A kernel that is low on the edges needs heavier nodes.
 	c.settleDust()
@@ -56,9 +54,9 @@ func (p *Problem) Start(random rng.Stream) *Chain {
 
 // Resume returns the chain that continues from a state, which it takes over.
 func (p *Problem) Resume(state State) *Chain {
-	c := &Chain{State: state, Problem: p, kernel: &tunedKernel{field: p.newField()}, times: newFiringTimes(p)}
+	c := &Chain{State: state, Problem: p, kernel: p.newTunedKernel(), times: newFiringTimes(p)}
 	c.mass = make([]float64, p.points())
-	c.tune(c.kernel, c.Kernel)
+	c.tune(c.kernel, c.heated(c.Kernel, c.Heat), c.Locations)
 	return c
 }
 
@@ -71,11 +69,15 @@ func (c *Chain) WarmUp() {
 	c.WarmUps++
 }
 
-// The warm-up first climbs to the mode, and then learns the weights' response there.
+// The warm-up anneals any latent locations, climbs to the mode, and then learns the weights' response there.
 const climbingSweeps = 24
 
 func (c *Chain) sweep(adapt bool) {
-	climbing := adapt && c.WarmUps < climbingSweeps
+	cold := c.WarmUps
+	if c.terrain != nil {
+		cold -= AnnealingSweeps
+	}
+	climbing := adapt && cold < climbingSweeps
 	if climbing {
 		c.climbMeasure()
 	} else {
@@ -85,11 +87,16 @@ func (c *Chain) sweep(adapt bool) {
 	c.drawWeights()
 	c.moveWeightScale()
 	c.excess = c.logExcess(c.Weights, c.kernel.edges, 1)
+	if c.inBox() && c.terrain.collective {
+		c.moveCollectively()
+	}
 	switch {
+	case adapt && cold < 0:
+		c.anneal()
 	case !c.estimatesKernel():
 	case climbing:
 		c.climbKernel()
-	case adapt && c.WarmUps == climbingSweeps:
+	case adapt && cold == climbingSweeps:
 		c.learnResponse()
 	default:
 		c.moveKernel(adapt)

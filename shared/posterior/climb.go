@@ -39,10 +39,8 @@ func (c *Chain) climbMeasure() {
 	c.sumAtSites(dustField, c.Dust)
 	density := func(at vector) float64 {
 		trial.measure = measureAt(at)
-		for site, shape := range known.shapes {
-			trial.sizes[site] = shape / trial.measure.Laplace(known.extraTilt(site, dustField))
-		}
-		return c.layerImportance(known, trial) - known.logLaplace(trial.measure, dustField)
+		logLaplace := known.fillSizes(trial, dustField, func(shape float64) float64 { return shape })
+		return c.layerImportance(known, trial) - logLaplace
 	}
 	const h = 1e-3
 	p := paraboloid{at: measureCoordinates(c.Measure)}
@@ -74,7 +72,7 @@ func (c *Chain) climbKernel() {
 	c.KernelProposal = p.climb(func(to vector) bool {
 		move := c.tryKernel(to)
 		if move.logRatio > 0 {
-			c.takeKernel(move)
+			c.take(move)
 		}
 		return move.logRatio > 0
 	})

@@ -12,5 +12,8 @@
 // its factor is λ·exp(λ(1-τ)), so weights have gamma conditionals (Caron, 2012). Unlike counts of firings, the times
 // do not pin a hub whose edges are near certain.
 //
+// Locations may be latent: see latent.go for their prior, roam.go and collective.go for their moves, and heat.go
+// for annealing and tempering.
+//
 // A [Problem] holds the data, a [State] one point of the posterior, and a [Chain] moves it.
 package posterior

@@ -2,7 +2,6 @@ package posterior
 
 import (
 	"math"
-	"slices"
 
 	"github.com/graphex/graphex/shared/space"
 )
@@ -36,7 +35,7 @@ func (c *Chain) moveKernel(adapt bool) {
 	move := c.tryKernel(to)
 	accepted := c.accept(logRatio + move.logRatio)
 	if accepted {
-		c.takeKernel(move)
+		c.take(move)
 	}
 	if adapt {
 		c.KernelProposal.tuneStep(accepted)
@@ -44,18 +43,10 @@ func (c *Chain) moveKernel(adapt bool) {
 	}
 }
 
-// kernelMove is a change to the trial kernel. The weights are those before the rescaling that multiplies rates by growth.
-type kernelMove struct {
-	kernel                           space.Kernel
-	weights, logWeights              []float64
-	growth, energy, excess, logRatio float64
-}
-
-func (c *Chain) tryKernel(to vector) kernelMove {
-	if c.trial == nil {
-		c.trial = &tunedKernel{field: c.newField()}
-	}
-	move := kernelMove{kernel: c.kernelAt(to), weights: slices.Clone(c.Weights), logWeights: slices.Clone(c.LogWeights)}
+// tryKernel shifts each weight by its response.
+func (c *Chain) tryKernel(to vector) change {
+	move := c.stay(c.Locations)
+	move.kernel = c.kernelAt(to)
 	from := c.kernelCoordinates(c.Kernel)
 	for i, response := range c.Response {
 		shift := response[0]*(to[0]-from[0]) + response[1]*(to[1]-from[1])
@@ -63,38 +54,5 @@ func (c *Chain) tryKernel(to vector) kernelMove {
 		move.logWeights[i] += shift
 		move.logRatio += (c.degree[i]-c.Measure.Sigma)*shift - c.Measure.Tilt*(move.weights[i]-c.Weights[i])
 	}
-	c.gatherMass(move.weights)
-	energy := c.tune(c.trial, move.kernel) + c.localEnergy(move.weights)
-	move.growth = math.Exp((c.kernel.logProduct - c.trial.logProduct) / float64(c.edges))
-	move.energy, move.excess = move.growth*energy, c.logExcess(move.weights, c.trial.edges, move.growth)
-	move.logRatio += move.excess - c.excess - (move.energy - c.energy) +
-		c.kernelPrior(move.kernel) - c.kernelPrior(c.Kernel) + c.rescalingRatio(math.Sqrt(move.growth), c.trial.sieve)
-	if !c.canCompare(move.energy) {
-		move.logRatio = math.Inf(-1)
-	}
-	return move
-}
-
-func (c *Chain) takeKernel(move kernelMove) {
-	c.Kernel, c.Weights, c.LogWeights = move.kernel, move.weights, move.logWeights
-	c.kernel, c.trial = c.trial, c.kernel
-	c.energy, c.excess = move.energy, move.excess
-	c.rescale(math.Sqrt(move.growth))
-}
-
-func (c *Chain) kernelPrior(k space.Kernel) float64 {
-	return c.priors.Gamma.LogDensity(k.Gamma) + c.priors.Scale.LogDensity(k.Scale)
-}
-
-// tune evaluates a kernel into t, and returns the energy between points.
-func (c *Chain) tune(t *tunedKernel, kernel space.Kernel) float64 {
-	kernel.Scale /= c.unit
-	t.edges = c.lengths.Kernel(kernel, t.edges)
-	product := newLogProduct()
-	for _, p := range t.edges {
-		product.times(float64(p))
-	}
-	t.logProduct = product.log()
-	t.sieve = baseSieve * math.Exp(t.logProduct/float64(2*c.edges))
-	return t.field.Tune(kernel, c.mass)
+	return c.try(move)
 }

@@ -41,7 +41,7 @@ func linkPerRate(rate float64) float64 {
 	return (1 - math.Exp(-rate)) / rate
 }
 
-// logProduct sums the logarithms of factors in (0, 1], taking few of them.
+// logProduct sums the logarithms of factors that are at most about 1, taking few of them.
 type logProduct struct{ banked, product float64 }
 
 func newLogProduct() logProduct { return logProduct{product: 1} }

@@ -70,12 +70,17 @@ type knownNodes struct {
 	sieve                    float64
 	// At each site: the shape of its size's gamma law, and the field of these nodes.
 	shapes, field []float64
+	// pooled says that all sites have one size, whose shape is the sum of theirs.
+	pooled bool
+	// laplace is room for each site's unitLaplace.
+	laplace []float64
 }
 
 func (c *Chain) summariseKnownNodes() *knownNodes {
 	known := &knownNodes{
 		count: float64(len(c.Weights)), weight: floats.Sum(c.Weights), logWeight: floats.Sum(c.LogWeights),
 		shapes: make([]float64, len(c.sites)), field: make([]float64, len(c.sites)), sieve: c.kernel.sieve,
+		pooled: c.inBox(), laplace: make([]float64, len(c.sites)),
 	}
 	c.gatherMass(c.Weights)
 	for site, grains := range c.Grains {
@@ -86,6 +91,11 @@ func (c *Chain) summariseKnownNodes() *knownNodes {
 		for _, grain := range grains {
 			known.logWeight += grain.LogWeight
 		}
+	}
+	if known.pooled {
+		known.shapes = slices.Repeat([]float64{known.count / float64(len(c.sites))}, len(c.sites))
+	} else if c.terrain != nil {
+		c.countMissingNodes(known.shapes)
 	}
 	c.sumAtSites(known.field, c.mass)
 	return known
@@ -117,9 +127,15 @@ func (k *knownNodes) extraTilt(site int, dustField []float64) float64 {
 
 // logLaplace is the logarithm of Π ψ(extra tilt)^shape, which normalises the sizes and dust drawn in a given field.
 func (k *knownNodes) logLaplace(measure levy.GeneralisedGamma, dustField []float64) (sum float64) {
-	logTilt := math.Log(measure.Tilt)
+	for site := range k.laplace {
+		k.laplace[site] = unitLaplace(measure, k.extraTilt(site, dustField))
+	}
+	logUnit := measure.Sigma * math.Log(measure.Tilt)
+	if k.pooled {
+		return k.count * (logUnit + math.Log(floats.Sum(k.laplace)))
+	}
 	for site, shape := range k.shapes {
-		sum += shape * (measure.Sigma*logTilt + math.Log(unitLaplace(measure, k.extraTilt(site, dustField))))
+		sum += shape * (logUnit + math.Log(k.laplace[site]))
 	}
 	return sum
 }
@@ -129,18 +145,27 @@ func unitLaplace(measure levy.GeneralisedGamma, extra float64) float64 {
 	return math.Expm1(measure.Sigma*math.Log1p(extra/measure.Tilt)) / measure.Sigma
 }
 
+// fillSizes gives a layer the sizes that a gamma variate of each shape stands for, and returns its logLaplace.
+func (k *knownNodes) fillSizes(l *layer, dustField []float64, gamma func(shape float64) float64) float64 {
+	logLaplace, perUnit := k.logLaplace(l.measure, dustField), math.Pow(l.measure.Tilt, -l.measure.Sigma)
+	if k.pooled {
+		clear(l.sizes)
+		floats.AddConst(perUnit*gamma(k.count)/floats.Sum(k.laplace), l.sizes)
+		return logLaplace
+	}
+	for site, shape := range k.shapes {
+		l.sizes[site] = perUnit * gamma(shape) / k.laplace[site]
+	}
+	return logLaplace
+}
+
 // drawLayer fills a layer for its measure, and returns minus its logLaplace.
 func (c *Chain) drawLayer(known *knownNodes, l *layer, dustField []float64) (logRatio float64) {
+	logRatio = -known.fillSizes(l, dustField, c.Random.Gamma)
 	sigma, tilt := l.measure.Sigma, l.measure.Tilt
-	logUnit := sigma * math.Log(tilt)
-	perUnit := math.Exp(-logUnit)
-	for site, shape := range known.shapes {
-		extra := known.extraTilt(site, dustField)
-		laplace := unitLaplace(l.measure, extra)
-		size := c.Random.Gamma(shape) / laplace
-		l.sizes[site] = size * perUnit
-		l.dust[site] = c.Random.TiltedStable(sigma, size*(1+sigma*laplace)) / (tilt + extra)
-		logRatio -= shape * (logUnit + math.Log(laplace))
+	unit := math.Pow(tilt, sigma)
+	for site, size := range l.sizes {
+		l.dust[site] = c.Random.TiltedStable(sigma, unit*size*(1+sigma*known.laplace[site])) / (tilt + known.extraTilt(site, dustField))
 	}
 	c.sumAtSites(l.field, l.dust)
 	return logRatio

@@ -36,12 +36,14 @@ type Problem struct {
 	lengths field.Distances
 	// layout is nil if distance plays no part.
 	layout field.Layout
+	// terrain is nil unless locations are latent.
+	terrain *terrain
 }
 
 // NewProblem takes time and memory about linear in the graph.
 func NewProblem(graph Graph, sites []Site, priors Priors) *Problem {
 	places, _ := graph.Places()
-	return newProblem(graph, sites, priors, len(sites)+len(places) > maxDirectPoints)
+	return newProblem(graph, sites, priors, graph.Missing == nil && len(sites)+len(places) > maxDirectPoints)
 }
 
 func newProblem(graph Graph, sites []Site, priors Priors, fast bool) *Problem {
@@ -63,8 +65,18 @@ func newProblem(graph Graph, sites []Site, priors Priors, fast bool) *Problem {
 		p.priors.Gamma, p.priors.Scale = Fixed(1), Fixed(1)
 		return p
 	}
+	if graph.Missing != nil {
+		p.terrain = p.newTerrain(graph)
+	}
 	p.layout = p.layOutPoints(graph.Geometry, places, fast)
 	return p
+}
+
+// UseThreads lets a large problem's chains use idle threads, which changes none of their draws. Call it before any starts.
+func (p *Problem) UseThreads(spare field.Spare) {
+	if hierarchy, ok := p.layout.(*field.Hierarchy); ok {
+		hierarchy.Spare = spare
+	}
 }
 
 // arrange puts items in the order that the fast field needs, and says where each went.
@@ -88,14 +100,17 @@ func (p *Problem) layOutPoints(geometry space.Geometry, places []space.Point, fa
 			siteOf[source] = k
 		}
 	}
-	if fast {
+	switch {
+	case fast:
 		layout = field.NewHierarchy(geometry, p.unit, points, places)
-	} else {
+	case p.terrain != nil:
+		layout = field.NewRoster(p.terrain.frame, append(points, places...))
+	default:
 		points = append(points, places...)
 		layout = field.NewPairs(len(points), func(i, j int) float64 { return geometry.Distance(points[i], points[j]) / p.unit })
 	}
 	for k, place := range places {
-		if site, ok := siteOf[place]; ok {
+		if site, ok := siteOf[place]; ok && (p.terrain == nil || !p.terrain.missing[k]) {
 			layout.Weaken(len(p.sites)+k, site, p.sites[site].Affinity())
 		}
 	}

@@ -14,7 +14,7 @@ const MaxSites = 8192
 // Site is a point that stands for the unseen nodes near some seen ones.
 type Site struct {
 	Centre space.Point
-	// Nodes counts those seen nodes.
+	// Nodes counts those seen nodes, apart from missing ones. In a box it is about their average.
 	Nodes int
 	// Sources are the locations that the site was made from, unless they are several nodes at one place.
 	Sources []space.Point
@@ -37,6 +37,10 @@ func (g Graph) Sites(count int) []Site {
 	if g.Locations == nil {
 		return []Site{{Nodes: g.Nodes}}
 	}
+	if g.Extent > 0 {
+		return g.gridSites(count)
+	}
+	g = g.Located()
 	const cheapSites, leastFill = 64, 4
 	filled, enough := g.Nodes/leastFill, 0.0
 	if count == 0 {
@@ -60,7 +64,7 @@ func (g Graph) Sites(count int) []Site {
 	}
 	sites := make([]Site, len(clusters))
 	for k, c := range clusters {
-		sites[k] = Site{Centre: onSurface(g.Geometry, c), Nodes: len(c.points)}
+		sites[k] = Site{Centre: g.Geometry.OnSurface(c.mean), Nodes: len(c.points)}
 		if len(c.points) == 1 || c.scatter() > 0 {
 			sites[k].Sources = c.points
 		}
@@ -82,7 +86,7 @@ func (g Graph) siteRadius() float64 {
 			leaves++
 		}
 	}
-	return g.TypicalDistance() / (10 + 25*leaves/float64(len(g.Edges)))
+	return g.TypicalDistance() / (10 + 25*leaves/float64(max(1, len(g.Edges))))
 }
 
 // cluster is a set of points, with their mean and their sum of squares about it along each axis.
@@ -118,17 +122,4 @@ func (c cluster) cut() (low, high cluster) {
 		}
 	}
 	return newCluster(c.points[:best]), newCluster(c.points[best:])
-}
-
-// onSurface is the cluster's centre; on a sphere its mean lies underground.
-func onSurface(geometry space.Geometry, c cluster) space.Point {
-	if !geometry.Sphere {
-		return c.mean
-	}
-	radius := math.Hypot(math.Hypot(c.mean[0], c.mean[1]), c.mean[2])
-	if radius == 0 {
-		return c.points[0]
-	}
-	lift := space.EarthRadius / radius
-	return space.Point{lift * c.mean[0], lift * c.mean[1], lift * c.mean[2]}
 }

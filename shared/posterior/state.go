@@ -18,6 +18,12 @@ type State struct {
 	// so its logarithm is kept too.
 	Weights, LogWeights []float64
 
+	// Locations is nil unless some are latent. It follows the graph's nodes.
+	Locations []space.Point
+	// Heat is 0 at the posterior, and Anchored is in the kernel's coordinates. See heat.go.
+	Heat     float64
+	Anchored vector
+
 	// Sizes, Dust and Grains have an entry for each site. See unseen.go.
 	Sizes, Dust []float64
 	Grains      [][]Grain

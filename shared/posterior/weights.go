@@ -6,14 +6,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// drawWeights redraws each site's grains and each seen node's weight in turn, and leaves the energy up to date.
+// drawWeights redraws each site's grains and each seen node in turn, and leaves the energy up to date.
 func (c *Chain) drawWeights() {
+	redraw := c.drawPlace
+	if c.terrain != nil {
+		roamer := c.newRoamer()
+		redraw = func(node int, _ float64) float64 { return roamer.redraw(node) }
+		defer c.tuneEdges(c.kernel)
+	}
 	c.gatherMass(c.Weights)
 	c.energy = c.kernel.field.Sweep(c.mass, func(point int, field float64) float64 {
 		if point < len(c.sites) {
 			return c.moveGrains(point, field)
 		}
-		return c.drawPlace(point-len(c.sites), field)
+		return redraw(point-len(c.sites), field)
 	})
 	c.energy += c.localEnergy(c.Weights)
 }
@@ -24,15 +30,18 @@ func (c *Chain) drawPlace(place int, field float64) (earlier float64) {
 	for i := int(c.firstNode[place]); i < int(c.firstNode[place+1]); i++ {
 		later -= c.Weights[i]
 		exposed := field + earlier + later - c.times.fromLater[i] - c.leftFromEarlier(i)
-		shape, rate := c.degree[i]-c.Measure.Sigma, c.Measure.Tilt+2*max(exposed, 0)
-		if c.selfLoops {
-			c.Weights[i], c.LogWeights[i] = c.drawDampedGamma(shape, rate, 1-c.times.loopLeft[i])
-		} else {
-			c.Weights[i], c.LogWeights[i] = c.Random.GammaAndLog(shape, rate)
-		}
+		c.drawWeight(i, c.Measure.Tilt+2*max(exposed, 0))
 		earlier += c.Weights[i]
 	}
 	return earlier
+}
+
+func (c *Chain) drawWeight(i int, rate float64) {
+	if shape := c.degree[i] - c.Measure.Sigma; c.selfLoops {
+		c.Weights[i], c.LogWeights[i] = c.drawDampedGamma(shape, rate, 1-c.times.loopLeft[i])
+	} else {
+		c.Weights[i], c.LogWeights[i] = c.Random.GammaAndLog(shape, rate)
+	}
 }
 
 // drawDampedGamma draws from the density w^(shape-1)·exp(-rate·w - damping·w²), by rejection from the gamma

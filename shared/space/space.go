@@ -44,3 +44,16 @@ func ToDegrees(p Point) (latitude, longitude float64) {
 	degrees := func(radians float64) float64 { return math.Round(radians*180/math.Pi*1e9) / 1e9 }
 	return degrees(math.Atan2(p[2], math.Hypot(p[0], p[1]))), degrees(math.Atan2(p[1], p[0]))
 }
+
+// OnSurface lifts a mean of points, which on a sphere lies underground. The centre goes to a pole.
+func (g Geometry) OnSurface(mean Point) Point {
+	if !g.Sphere {
+		return mean
+	}
+	radius := math.Hypot(math.Hypot(mean[0], mean[1]), mean[2])
+	if radius == 0 {
+		return Point{2: EarthRadius}
+	}
+	lift := EarthRadius / radius
+	return Point{lift * mean[0], lift * mean[1], lift * mean[2]}
+}

@@ -160,11 +160,19 @@ type FitSpec struct {
 	Where []string `protobuf:"bytes,14,rep,name=where,proto3" json:"where,omitempty"`
 	// Drops the nodes that have no location, which otherwise are an error.
 	DropUnlocated bool `protobuf:"varint,15,opt,name=drop_unlocated,json=dropUnlocated,proto3" json:"drop_unlocated,omitempty"`
+	// Infers every node's location, in a box of 1, 2 or 3 dimensions.
+	Dim *int32 `protobuf:"varint,20,opt,name=dim,proto3,oneof" json:"dim,omitempty"`
+	// The side of that box, which also fixes the scale, at 1 unless it is given. If unset the side is 1.
+	Extent *float64 `protobuf:"fixed64,21,opt,name=extent,proto3,oneof" json:"extent,omitempty"`
+	// Infers the locations of the nodes that have none.
+	InferMissing bool `protobuf:"varint,22,opt,name=infer_missing,json=inferMissing,proto3" json:"infer_missing,omitempty"`
+	// Turns off reflections, and the other moves of many locations at once.
+	NoReflections bool `protobuf:"varint,23,opt,name=no_reflections,json=noReflections,proto3" json:"no_reflections,omitempty"`
 	// Writes node_draws.csv, with this many evenly spaced draws a chain of every node.
 	NodeDraws *int32 `protobuf:"varint,30,opt,name=node_draws,json=nodeDraws,proto3,oneof" json:"node_draws,omitempty"`
 	// The algorithm.
 	Method Method `protobuf:"varint,40,opt,name=method,proto3,enum=graphex.v1.Method" json:"method,omitempty"`
-	// Number of atoms of the finite method, the thesis's L. It exceeds the number of nodes, and is five times that if unset.
+	// Number of atoms of the finite method, the thesis's L. It exceeds the number of nodes, and is ten times that if unset.
 	Atoms *int32 `protobuf:"varint,41,opt,name=atoms,proto3,oneof" json:"atoms,omitempty"`
 	// How the finite method updates the weights.
 	Update        Update `protobuf:"varint,42,opt,name=update,proto3,enum=graphex.v1.Update" json:"update,omitempty"`
@@ -303,6 +311,34 @@ func (x *FitSpec) GetWhere() []string {
 func (x *FitSpec) GetDropUnlocated() bool {
 	if x != nil {
 		return x.DropUnlocated
+	}
+	return false
+}
+
+func (x *FitSpec) GetDim() int32 {
+	if x != nil && x.Dim != nil {
+		return *x.Dim
+	}
+	return 0
+}
+
+func (x *FitSpec) GetExtent() float64 {
+	if x != nil && x.Extent != nil {
+		return *x.Extent
+	}
+	return 0
+}
+
+func (x *FitSpec) GetInferMissing() bool {
+	if x != nil {
+		return x.InferMissing
+	}
+	return false
+}
+
+func (x *FitSpec) GetNoReflections() bool {
+	if x != nil {
+		return x.NoReflections
 	}
 	return false
 }
@@ -475,7 +511,7 @@ func (x *Priors) GetScale() *Prior {
 // FitResult summarises a posterior.
 type FitResult struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Whether every parameter and the log likelihood have R-hat below 1.01 and a bulk ESS of at least 400.
+	// Whether every parameter, the log likelihood and any map's invariants have R-hat below 1.01 and a bulk ESS of at least 400.
 	Converged bool `protobuf:"varint,1,opt,name=converged,proto3" json:"converged,omitempty"`
 	// Why not, a sentence for each failed check.
 	Reasons []string `protobuf:"bytes,2,rep,name=reasons,proto3" json:"reasons,omitempty"`
@@ -503,6 +539,8 @@ type FitResult struct {
 	Warmup int32 `protobuf:"varint,13,opt,name=warmup,proto3" json:"warmup,omitempty"`
 	// Draws kept of each chain.
 	Draws int32 `protobuf:"varint,14,opt,name=draws,proto3" json:"draws,omitempty"`
+	// Set if locations were inferred.
+	Latent *Latent `protobuf:"bytes,20,opt,name=latent,proto3" json:"latent,omitempty"`
 	// Where the model fits the data, and where it misses.
 	Checks *Checks `protobuf:"bytes,30,opt,name=checks,proto3" json:"checks,omitempty"`
 	// Number of atoms of the finite method; 0 with the collapsed one.
@@ -639,6 +677,13 @@ func (x *FitResult) GetDraws() int32 {
 	return 0
 }
 
+func (x *FitResult) GetLatent() *Latent {
+	if x != nil {
+		return x.Latent
+	}
+	return nil
+}
+
 func (x *FitResult) GetChecks() *Checks {
 	if x != nil {
 		return x.Checks
@@ -651,6 +696,170 @@ func (x *FitResult) GetAtoms() int32 {
 		return x.Atoms
 	}
 	return 0
+}
+
+// Latent describes the inferred locations.
+type Latent struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Nodes whose locations were inferred.
+	Nodes int64 `protobuf:"varint,1,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	// Dimension of the box; 0 if some locations were observed.
+	Dim int32 `protobuf:"varint,2,opt,name=dim,proto3" json:"dim,omitempty"`
+	// Side of the box; 0 if some locations were observed.
+	Extent float64 `protobuf:"fixed64,3,opt,name=extent,proto3" json:"extent,omitempty"`
+	// Sweeps at the start of the warm-up in which the kernel was annealed.
+	Annealing int32 `protobuf:"varint,4,opt,name=annealing,proto3" json:"annealing,omitempty"`
+	// Functions of the map on which the chains must agree.
+	Invariants []*Invariant `protobuf:"bytes,5,rep,name=invariants,proto3" json:"invariants,omitempty"`
+	// Median over those nodes of the root mean square distance from a node's draws to its position.
+	MedianError float64 `protobuf:"fixed64,6,opt,name=median_error,json=medianError,proto3" json:"median_error,omitempty"`
+	// Share of the draws that alignment reflected.
+	MirroredShare float64 `protobuf:"fixed64,7,opt,name=mirrored_share,json=mirroredShare,proto3" json:"mirrored_share,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Latent) Reset() {
+	*x = Latent{}
+	mi := &file_graphex_v1_fit_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Latent) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Latent) ProtoMessage() {}
+
+func (x *Latent) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_fit_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Latent.ProtoReflect.Descriptor instead.
+func (*Latent) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Latent) GetNodes() int64 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
+func (x *Latent) GetDim() int32 {
+	if x != nil {
+		return x.Dim
+	}
+	return 0
+}
+
+func (x *Latent) GetExtent() float64 {
+	if x != nil {
+		return x.Extent
+	}
+	return 0
+}
+
+func (x *Latent) GetAnnealing() int32 {
+	if x != nil {
+		return x.Annealing
+	}
+	return 0
+}
+
+func (x *Latent) GetInvariants() []*Invariant {
+	if x != nil {
+		return x.Invariants
+	}
+	return nil
+}
+
+func (x *Latent) GetMedianError() float64 {
+	if x != nil {
+		return x.MedianError
+	}
+	return 0
+}
+
+func (x *Latent) GetMirroredShare() float64 {
+	if x != nil {
+		return x.MirroredShare
+	}
+	return 0
+}
+
+// Invariant is a function of the locations that no shift, turn or reflection changes.
+type Invariant struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its column in draws.csv.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The ids of the two nodes, if it is the distance between them.
+	Nodes []string `protobuf:"bytes,2,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	// Its posterior.
+	Estimate      *Estimate `protobuf:"bytes,3,opt,name=estimate,proto3" json:"estimate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Invariant) Reset() {
+	*x = Invariant{}
+	mi := &file_graphex_v1_fit_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Invariant) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Invariant) ProtoMessage() {}
+
+func (x *Invariant) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_fit_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Invariant.ProtoReflect.Descriptor instead.
+func (*Invariant) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Invariant) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Invariant) GetNodes() []string {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+func (x *Invariant) GetEstimate() *Estimate {
+	if x != nil {
+		return x.Estimate
+	}
+	return nil
 }
 
 // Estimates has an entry for each parameter of Model that a fit can estimate.
@@ -672,7 +881,7 @@ type Estimates struct {
 
 func (x *Estimates) Reset() {
 	*x = Estimates{}
-	mi := &file_graphex_v1_fit_proto_msgTypes[4]
+	mi := &file_graphex_v1_fit_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -684,7 +893,7 @@ func (x *Estimates) String() string {
 func (*Estimates) ProtoMessage() {}
 
 func (x *Estimates) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_fit_proto_msgTypes[4]
+	mi := &file_graphex_v1_fit_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -697,7 +906,7 @@ func (x *Estimates) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Estimates.ProtoReflect.Descriptor instead.
 func (*Estimates) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{4}
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Estimates) GetSize() *Estimate {
@@ -760,7 +969,7 @@ type Estimate struct {
 
 func (x *Estimate) Reset() {
 	*x = Estimate{}
-	mi := &file_graphex_v1_fit_proto_msgTypes[5]
+	mi := &file_graphex_v1_fit_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -772,7 +981,7 @@ func (x *Estimate) String() string {
 func (*Estimate) ProtoMessage() {}
 
 func (x *Estimate) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_fit_proto_msgTypes[5]
+	mi := &file_graphex_v1_fit_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -785,7 +994,7 @@ func (x *Estimate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Estimate.ProtoReflect.Descriptor instead.
 func (*Estimate) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{5}
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Estimate) GetMean() float64 {
@@ -877,7 +1086,7 @@ type FitData struct {
 
 func (x *FitData) Reset() {
 	*x = FitData{}
-	mi := &file_graphex_v1_fit_proto_msgTypes[6]
+	mi := &file_graphex_v1_fit_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -889,7 +1098,7 @@ func (x *FitData) String() string {
 func (*FitData) ProtoMessage() {}
 
 func (x *FitData) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_fit_proto_msgTypes[6]
+	mi := &file_graphex_v1_fit_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -902,7 +1111,7 @@ func (x *FitData) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitData.ProtoReflect.Descriptor instead.
 func (*FitData) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{6}
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *FitData) GetNodes() int64 {
@@ -994,7 +1203,7 @@ var File_graphex_v1_fit_proto protoreflect.FileDescriptor
 const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\n" +
 	"\x14graphex/v1/fit.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x17graphex/v1/checks.proto\"\xe6\x05\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x17graphex/v1/checks.proto\"\xf9\x06\n" +
 	"\aFitSpec\x12'\n" +
 	"\x05edges\x18\x01 \x01(\v2\x11.graphex.v1.InputR\x05edges\x12/\n" +
 	"\tlocations\x18\x02 \x01(\v2\x11.graphex.v1.InputR\tlocations\x12\x19\n" +
@@ -1012,11 +1221,16 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x06header\x18\f \x01(\bH\x06R\x06header\x88\x01\x01\x12\x1b\n" +
 	"\tid_column\x18\r \x01(\tR\bidColumn\x12\x14\n" +
 	"\x05where\x18\x0e \x03(\tR\x05where\x12%\n" +
-	"\x0edrop_unlocated\x18\x0f \x01(\bR\rdropUnlocated\x12\"\n" +
+	"\x0edrop_unlocated\x18\x0f \x01(\bR\rdropUnlocated\x12\x15\n" +
+	"\x03dim\x18\x14 \x01(\x05H\aR\x03dim\x88\x01\x01\x12\x1b\n" +
+	"\x06extent\x18\x15 \x01(\x01H\bR\x06extent\x88\x01\x01\x12#\n" +
+	"\rinfer_missing\x18\x16 \x01(\bR\finferMissing\x12%\n" +
+	"\x0eno_reflections\x18\x17 \x01(\bR\rnoReflections\x12\"\n" +
 	"\n" +
-	"node_draws\x18\x1e \x01(\x05H\aR\tnodeDraws\x88\x01\x01\x12*\n" +
+	"node_draws\x18\x1e \x01(\x05H\tR\tnodeDraws\x88\x01\x01\x12*\n" +
 	"\x06method\x18( \x01(\x0e2\x12.graphex.v1.MethodR\x06method\x12\x19\n" +
-	"\x05atoms\x18) \x01(\x05H\bR\x05atoms\x88\x01\x01\x12*\n" +
+	"\x05atoms\x18) \x01(\x05H\n" +
+	"R\x05atoms\x88\x01\x01\x12*\n" +
 	"\x06update\x18* \x01(\x0e2\x12.graphex.v1.UpdateR\x06updateB\b\n" +
 	"\x06_gammaB\b\n" +
 	"\x06_scaleB\t\n" +
@@ -1025,7 +1239,9 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\n" +
 	"_max_drawsB\b\n" +
 	"\x06_sitesB\t\n" +
-	"\a_headerB\r\n" +
+	"\a_headerB\x06\n" +
+	"\x04_dimB\t\n" +
+	"\a_extentB\r\n" +
 	"\v_node_drawsB\b\n" +
 	"\x06_atoms\"+\n" +
 	"\x05Prior\x12\x12\n" +
@@ -1036,7 +1252,7 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x05sigma\x18\x02 \x01(\v2\x11.graphex.v1.PriorR\x05sigma\x12%\n" +
 	"\x04tilt\x18\x03 \x01(\v2\x11.graphex.v1.PriorR\x04tilt\x12'\n" +
 	"\x05gamma\x18\x04 \x01(\v2\x11.graphex.v1.PriorR\x05gamma\x12'\n" +
-	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xfb\x04\n" +
+	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xa7\x05\n" +
 	"\tFitResult\x12\x1c\n" +
 	"\tconverged\x18\x01 \x01(\bR\tconverged\x12\x18\n" +
 	"\areasons\x18\x02 \x03(\tR\areasons\x125\n" +
@@ -1055,12 +1271,27 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x06chains\x18\f \x01(\x05R\x06chains\x12\x16\n" +
 	"\x06warmup\x18\r \x01(\x05R\x06warmup\x12\x14\n" +
 	"\x05draws\x18\x0e \x01(\x05R\x05draws\x12*\n" +
+	"\x06latent\x18\x14 \x01(\v2\x12.graphex.v1.LatentR\x06latent\x12*\n" +
 	"\x06checks\x18\x1e \x01(\v2\x12.graphex.v1.ChecksR\x06checks\x12\x14\n" +
 	"\x05atoms\x18( \x01(\x05R\x05atoms\x1a8\n" +
 	"\n" +
 	"FixedEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xe3\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xe7\x01\n" +
+	"\x06Latent\x12\x14\n" +
+	"\x05nodes\x18\x01 \x01(\x03R\x05nodes\x12\x10\n" +
+	"\x03dim\x18\x02 \x01(\x05R\x03dim\x12\x16\n" +
+	"\x06extent\x18\x03 \x01(\x01R\x06extent\x12\x1c\n" +
+	"\tannealing\x18\x04 \x01(\x05R\tannealing\x125\n" +
+	"\n" +
+	"invariants\x18\x05 \x03(\v2\x15.graphex.v1.InvariantR\n" +
+	"invariants\x12!\n" +
+	"\fmedian_error\x18\x06 \x01(\x01R\vmedianError\x12%\n" +
+	"\x0emirrored_share\x18\a \x01(\x01R\rmirroredShare\"g\n" +
+	"\tInvariant\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05nodes\x18\x02 \x03(\tR\x05nodes\x120\n" +
+	"\bestimate\x18\x03 \x01(\v2\x14.graphex.v1.EstimateR\bestimate\"\xe3\x01\n" +
 	"\tEstimates\x12(\n" +
 	"\x04size\x18\x01 \x01(\v2\x14.graphex.v1.EstimateR\x04size\x12*\n" +
 	"\x05sigma\x18\x02 \x01(\v2\x14.graphex.v1.EstimateR\x05sigma\x12(\n" +
@@ -1115,7 +1346,7 @@ func file_graphex_v1_fit_proto_rawDescGZIP() []byte {
 }
 
 var file_graphex_v1_fit_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_graphex_v1_fit_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_graphex_v1_fit_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_graphex_v1_fit_proto_goTypes = []any{
 	(Method)(0),       // 0: graphex.v1.Method
 	(Update)(0),       // 1: graphex.v1.Update
@@ -1123,16 +1354,18 @@ var file_graphex_v1_fit_proto_goTypes = []any{
 	(*Prior)(nil),     // 3: graphex.v1.Prior
 	(*Priors)(nil),    // 4: graphex.v1.Priors
 	(*FitResult)(nil), // 5: graphex.v1.FitResult
-	(*Estimates)(nil), // 6: graphex.v1.Estimates
-	(*Estimate)(nil),  // 7: graphex.v1.Estimate
-	(*FitData)(nil),   // 8: graphex.v1.FitData
-	nil,               // 9: graphex.v1.FitResult.FixedEntry
-	(*Input)(nil),     // 10: graphex.v1.Input
-	(*Checks)(nil),    // 11: graphex.v1.Checks
+	(*Latent)(nil),    // 6: graphex.v1.Latent
+	(*Invariant)(nil), // 7: graphex.v1.Invariant
+	(*Estimates)(nil), // 8: graphex.v1.Estimates
+	(*Estimate)(nil),  // 9: graphex.v1.Estimate
+	(*FitData)(nil),   // 10: graphex.v1.FitData
+	nil,               // 11: graphex.v1.FitResult.FixedEntry
+	(*Input)(nil),     // 12: graphex.v1.Input
+	(*Checks)(nil),    // 13: graphex.v1.Checks
 }
 var file_graphex_v1_fit_proto_depIdxs = []int32{
-	10, // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
-	10, // 1: graphex.v1.FitSpec.locations:type_name -> graphex.v1.Input
+	12, // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
+	12, // 1: graphex.v1.FitSpec.locations:type_name -> graphex.v1.Input
 	4,  // 2: graphex.v1.FitSpec.priors:type_name -> graphex.v1.Priors
 	0,  // 3: graphex.v1.FitSpec.method:type_name -> graphex.v1.Method
 	1,  // 4: graphex.v1.FitSpec.update:type_name -> graphex.v1.Update
@@ -1141,22 +1374,25 @@ var file_graphex_v1_fit_proto_depIdxs = []int32{
 	3,  // 7: graphex.v1.Priors.tilt:type_name -> graphex.v1.Prior
 	3,  // 8: graphex.v1.Priors.gamma:type_name -> graphex.v1.Prior
 	3,  // 9: graphex.v1.Priors.scale:type_name -> graphex.v1.Prior
-	6,  // 10: graphex.v1.FitResult.parameters:type_name -> graphex.v1.Estimates
-	9,  // 11: graphex.v1.FitResult.fixed:type_name -> graphex.v1.FitResult.FixedEntry
-	7,  // 12: graphex.v1.FitResult.log_likelihood:type_name -> graphex.v1.Estimate
+	8,  // 10: graphex.v1.FitResult.parameters:type_name -> graphex.v1.Estimates
+	11, // 11: graphex.v1.FitResult.fixed:type_name -> graphex.v1.FitResult.FixedEntry
+	9,  // 12: graphex.v1.FitResult.log_likelihood:type_name -> graphex.v1.Estimate
 	4,  // 13: graphex.v1.FitResult.priors:type_name -> graphex.v1.Priors
-	8,  // 14: graphex.v1.FitResult.data:type_name -> graphex.v1.FitData
-	11, // 15: graphex.v1.FitResult.checks:type_name -> graphex.v1.Checks
-	7,  // 16: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
-	7,  // 17: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
-	7,  // 18: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
-	7,  // 19: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
-	7,  // 20: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
-	21, // [21:21] is the sub-list for method output_type
-	21, // [21:21] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	10, // 14: graphex.v1.FitResult.data:type_name -> graphex.v1.FitData
+	6,  // 15: graphex.v1.FitResult.latent:type_name -> graphex.v1.Latent
+	13, // 16: graphex.v1.FitResult.checks:type_name -> graphex.v1.Checks
+	7,  // 17: graphex.v1.Latent.invariants:type_name -> graphex.v1.Invariant
+	9,  // 18: graphex.v1.Invariant.estimate:type_name -> graphex.v1.Estimate
+	9,  // 19: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
+	9,  // 20: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
+	9,  // 21: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
+	9,  // 22: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
+	9,  // 23: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_fit_proto_init() }
@@ -1173,7 +1409,7 @@ func file_graphex_v1_fit_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphex_v1_fit_proto_rawDesc), len(file_graphex_v1_fit_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   8,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

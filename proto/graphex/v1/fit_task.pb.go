@@ -92,7 +92,13 @@ type FitPlan struct {
 	// The chain that a task runs, from 0.
 	Chain int32 `protobuf:"varint,5,opt,name=chain,proto3" json:"chain,omitempty"`
 	// The result files, once the fit is over.
-	Files         []*File `protobuf:"bytes,6,rep,name=files,proto3" json:"files,omitempty"`
+	Files []*File `protobuf:"bytes,6,rep,name=files,proto3" json:"files,omitempty"`
+	// The map that draws of latent locations are aligned to.
+	Reference *Blob `protobuf:"bytes,7,opt,name=reference,proto3" json:"reference,omitempty"`
+	// Sweeps that the chains have made.
+	Sweeps int32 `protobuf:"varint,8,opt,name=sweeps,proto3" json:"sweeps,omitempty"`
+	// How many of the result's notes are about the inputs. The rest are about the draws, and each review replaces them.
+	InputNotes    int32 `protobuf:"varint,9,opt,name=input_notes,json=inputNotes,proto3" json:"input_notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -169,19 +175,44 @@ func (x *FitPlan) GetFiles() []*File {
 	return nil
 }
 
+func (x *FitPlan) GetReference() *Blob {
+	if x != nil {
+		return x.Reference
+	}
+	return nil
+}
+
+func (x *FitPlan) GetSweeps() int32 {
+	if x != nil {
+		return x.Sweeps
+	}
+	return 0
+}
+
+func (x *FitPlan) GetInputNotes() int32 {
+	if x != nil {
+		return x.InputNotes
+	}
+	return 0
+}
+
 var File_graphex_v1_fit_task_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_fit_task_proto_rawDesc = "" +
 	"\n" +
 	"\x19graphex/v1/fit_task.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/fit.proto\"\xf5\x01\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/fit.proto\"\xde\x02\n" +
 	"\aFitPlan\x12'\n" +
 	"\x04step\x18\x01 \x01(\x0e2\x13.graphex.v1.FitStepR\x04step\x12*\n" +
 	"\aproblem\x18\x02 \x01(\v2\x10.graphex.v1.BlobR\aproblem\x12-\n" +
 	"\x06result\x18\x03 \x01(\v2\x15.graphex.v1.FitResultR\x06result\x12(\n" +
 	"\x06chains\x18\x04 \x03(\v2\x10.graphex.v1.BlobR\x06chains\x12\x14\n" +
 	"\x05chain\x18\x05 \x01(\x05R\x05chain\x12&\n" +
-	"\x05files\x18\x06 \x03(\v2\x10.graphex.v1.FileR\x05files*]\n" +
+	"\x05files\x18\x06 \x03(\v2\x10.graphex.v1.FileR\x05files\x12.\n" +
+	"\treference\x18\a \x01(\v2\x10.graphex.v1.BlobR\treference\x12\x16\n" +
+	"\x06sweeps\x18\b \x01(\x05R\x06sweeps\x12\x1f\n" +
+	"\vinput_notes\x18\t \x01(\x05R\n" +
+	"inputNotes*]\n" +
 	"\aFitStep\x12\x18\n" +
 	"\x14FIT_STEP_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rFIT_STEP_READ\x10\x01\x12\x10\n" +
@@ -215,11 +246,12 @@ var file_graphex_v1_fit_task_proto_depIdxs = []int32{
 	3, // 2: graphex.v1.FitPlan.result:type_name -> graphex.v1.FitResult
 	2, // 3: graphex.v1.FitPlan.chains:type_name -> graphex.v1.Blob
 	4, // 4: graphex.v1.FitPlan.files:type_name -> graphex.v1.File
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	2, // 5: graphex.v1.FitPlan.reference:type_name -> graphex.v1.Blob
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_fit_task_proto_init() }

@@ -8,23 +8,22 @@ import (
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/job"
 	"github.com/graphex/graphex/shared/rng"
-	"github.com/graphex/graphex/shared/sketch"
+	"github.com/graphex/graphex/shared/space"
 )
 
 // runChain takes one chain to the plan's warm-up and draws, and stores its record.
 func runChain(ctx context.Context, spec *pb.JobSpec, plan *pb.FitPlan, env job.Env) (*pb.Blob, error) {
-	r, err := openChain(ctx, spec.GetSeed(), plan, env)
+	r, err := openChain(ctx, spec, plan, env)
 	if err != nil {
 		return nil, err
 	}
-	r.kept = keptDraws(spec.GetFit(), plan.GetResult())
-	warmup := int(plan.GetResult().GetWarmup())
-	first, last := r.firstSweep, warmup+int(plan.GetResult().GetDraws())
-	for r.sweeps() < last {
-		if err := r.sweep(r.chain.state().warmUps() < warmup); err != nil {
+	first, last := int(plan.GetSweeps()), int(plannedSweeps(plan.GetResult()))
+	for r.sweeps < last {
+		if err := r.sweep(); err != nil {
 			return nil, err
 		}
-		env.Progress(float64(r.sweeps()-first) / float64(last-first))
+		r.observe()
+		env.Progress(float64(r.sweeps-first) / float64(last-first))
 		if err := r.checkpointIfDue(ctx, env); err != nil {
 			return nil, err
 		}
@@ -35,36 +34,44 @@ func runChain(ctx context.Context, spec *pb.JobSpec, plan *pb.FitPlan, env job.E
 // runner is a live chain with its record.
 type runner struct {
 	record
-	chain      markovChain
-	parameters []Parameter
-	nodes      int64
-	kept       int
-	// firstSweep is where the task began, before any interruption.
-	firstSweep int
+	chain               markovChain
+	parameters          []Parameter
+	nodes, warmup, kept int
+	// These are nil unless locations are latent.
+	surveyor  *surveyor
+	reference []space.Point
 }
 
-func openChain(ctx context.Context, seed uint64, plan *pb.FitPlan, env job.Env) (*runner, error) {
+func openChain(ctx context.Context, spec *pb.JobSpec, plan *pb.FitPlan, env job.Env) (*runner, error) {
 	shared, err := env.Shared("problem", func(int) (any, error) {
 		var p problem
 		if err := load(ctx, env, plan.GetProblem(), &p); err != nil {
 			return nil, err
 		}
-		return p.method(), nil
+		return p.method(env.Spare), nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	method, _ := shared.(method)
-	r := &runner{parameters: estimated(plan.GetResult()), nodes: plan.GetResult().GetData().GetNodes()}
+	result := plan.GetResult()
+	r := &runner{
+		parameters: estimated(result), nodes: int(result.GetData().GetNodes()), warmup: int(result.GetWarmup()),
+		kept: keptDraws(spec.GetFit(), result), surveyor: method.surveyor,
+	}
+	if plan.GetReference() != nil {
+		if err := load(ctx, env, plan.GetReference(), &r.reference); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case env.Restored() != nil:
-		err = decode(bytes.NewReader(env.Restored()), append(r.parts(), &r.firstSweep)...)
+		err = decode(bytes.NewReader(env.Restored()), r.parts()...)
 	case plan.GetChains() != nil:
 		err = load(ctx, env, plan.GetChains()[0], r.parts()...)
-		r.firstSweep = r.state.warmUps() + r.draws
 	default:
-		r.traces = make([][]float64, len(r.parameters)+1)
-		r.chain = method.start(rng.New(seed, uint64(plan.GetChain())))
+		r.traces = make([][]float64, len(traceNames(result)))
+		r.chain = method.start(rng.New(spec.GetSeed(), uint64(plan.GetChain())))
 		return r, nil
 	}
 	if err != nil {
@@ -74,10 +81,8 @@ func openChain(ctx context.Context, seed uint64, plan *pb.FitPlan, env job.Env) 
 	return r, nil
 }
 
-func (r *runner) sweeps() int { return r.chain.state().warmUps() + r.draws }
-
-func (r *runner) sweep(warmingUp bool) error {
-	if warmingUp {
+func (r *runner) sweep() error {
+	if r.sweeps++; r.sweeps <= r.warmup {
 		r.chain.WarmUp()
 	} else {
 		r.chain.Sweep()
@@ -86,30 +91,10 @@ func (r *runner) sweep(warmingUp bool) error {
 		return fault.BadInput("the weights grow without bound, as they do when a graph is made of cliques or a fixed kernel " +
 			"is far too steep for its edges: leave out --gamma and --scale, or narrow a prior, as in --prior tilt=0,0.5")
 	}
-	if !warmingUp {
-		r.keepWeights()
+	if r.sweeps == r.warmup+1 {
+		r.beginDraws()
 	}
-	r.trace()
 	return nil
-}
-
-func (r *runner) keepWeights() {
-	if r.draws == 0 {
-		clear(r.traces)
-		r.weights = make([]sketch.Sketch, r.nodes)
-	}
-	r.chain.EachWeight(func(node int, weight float64) { r.weights[node].Add(weight) })
-	r.thinned.Offer(r.kept, r.wholeDraw)
-	r.draws++
-}
-
-func (r *runner) trace() {
-	state := r.chain.Parameters()
-	for k, p := range r.parameters {
-		r.traces[k] = append(r.traces[k], p.value(state))
-	}
-	last := len(r.parameters)
-	r.traces[last] = append(r.traces[last], r.chain.LogLikelihood())
 }
 
 func (r *runner) snapshot() []any {
@@ -122,7 +107,7 @@ func (r *runner) checkpointIfDue(ctx context.Context, env job.Env) error {
 		return ctx.Err()
 	}
 	var checkpoint bytes.Buffer
-	if err := encode(&checkpoint, append(r.snapshot(), r.firstSweep)...); err != nil {
+	if err := encode(&checkpoint, r.snapshot()...); err != nil {
 		return err
 	}
 	return env.Checkpoint(ctx, checkpoint.Bytes())

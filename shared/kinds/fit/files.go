@@ -11,20 +11,48 @@ import (
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/blob"
 	"github.com/graphex/graphex/shared/fitreport"
+	"github.com/graphex/graphex/shared/space"
 	"github.com/graphex/graphex/shared/table"
 )
 
 const nodesFile, drawsFile = "nodes.csv", "draws.csv"
 
 func writeNodes(ctx context.Context, store blob.Store, f fitreport.Finished) (*pb.File, error) {
-	return writeFile(ctx, store, nodesFile, "id,weight,weight_q025,weight_q975", len(f.IDs), func(row []byte, node int) []byte {
+	header := "id,weight,weight_q025,weight_q975"
+	if f.Latent() {
+		header += locationColumns(f.Graph.Geometry) + ",location_error"
+	}
+	return writeFile(ctx, store, nodesFile, header, len(f.IDs), func(row []byte, node int) []byte {
 		const digits = 6
 		row, weight := table.AppendField(row, f.IDs[node]), &f.Weights[node]
 		for _, value := range []float64{weight.Mean(), weight.Quantile(0.025), weight.Quantile(0.975)} {
 			row = strconv.AppendFloat(append(row, ','), value, 'g', digits, 64)
 		}
+		if f.Latent() {
+			row = appendLocation(row, f.Graph.Geometry, f.Positions[node])
+			row = strconv.AppendFloat(append(row, ','), f.Spreads[node], 'g', digits, 64)
+		}
 		return row
 	})
+}
+
+func locationColumns(geometry space.Geometry) string {
+	if geometry.Sphere {
+		return ",latitude,longitude"
+	}
+	return ",x,y,z"[:2*geometry.Dim]
+}
+
+func appendLocation(row []byte, geometry space.Geometry, location space.Point) []byte {
+	coordinates := location[:geometry.Dim]
+	if geometry.Sphere {
+		latitude, longitude := space.ToDegrees(location)
+		coordinates = []float64{latitude, longitude}
+	}
+	for _, x := range coordinates {
+		row = strconv.AppendFloat(append(row, ','), x, 'g', -1, 64)
+	}
+	return row
 }
 
 func writeDraws(ctx context.Context, store blob.Store, quantities []quantity) (*pb.File, error) {

@@ -3,10 +3,10 @@ package fit
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/align"
 	"github.com/graphex/graphex/shared/blob"
 	"github.com/graphex/graphex/shared/fitreport"
 	"github.com/graphex/graphex/shared/fitted"
@@ -21,13 +21,6 @@ func keptDraws(spec *pb.FitSpec, result *pb.FitResult) int {
 	return max(int(spec.GetNodeDraws()), fitted.DefaultKept(int(result.GetData().GetNodes())))
 }
 
-func (r *runner) wholeDraw() fitted.Draw {
-	c := r.chain.Parameters()
-	draw := fitted.Draw{Measure: c.Measure, Kernel: c.Kernel, Sizes: slices.Clone(c.Sizes), Weights: make([]float32, r.nodes)}
-	r.chain.EachWeight(func(node int, weight float64) { draw.Weights[node] = float32(weight) })
-	return draw
-}
-
 // finish checks the model and writes the files.
 func finish(ctx context.Context, spec *pb.JobSpec, plan *pb.FitPlan, quantities []quantity, store blob.Store) error {
 	f, err := gather(ctx, store, plan)
@@ -36,7 +29,9 @@ func finish(ctx context.Context, spec *pb.JobSpec, plan *pb.FitPlan, quantities 
 	}
 	f.Seed = spec.GetSeed()
 	for _, q := range quantities {
-		f.Traces = append(f.Traces, fitreport.Trace{Name: q.name, Chains: q.chains, Estimate: estimate(q.chains)})
+		if q.name != mirroredColumn {
+			f.Traces = append(f.Traces, fitreport.Trace{Name: q.name, Chains: q.chains, Estimate: estimate(q.chains)})
+		}
 	}
 	nodes, err := writeNodes(ctx, store, f)
 	if err != nil {
@@ -65,6 +60,7 @@ func gather(ctx context.Context, store blob.Store, plan *pb.FitPlan) (f fitrepor
 	}
 	f.Fit, f.Result = &fitted.Fit{IDs: p.IDs, Graph: p.Graph, Sites: p.Sites}, plan.GetResult()
 	f.Weights = make([]sketch.Sketch, len(p.IDs))
+	positions := make([]align.Moments, len(p.Graph.Missing))
 	for _, chain := range plan.GetChains() {
 		var r record
 		if err := load(ctx, store, chain, r.parts()...); err != nil {
@@ -73,26 +69,32 @@ func gather(ctx context.Context, store blob.Store, plan *pb.FitPlan) (f fitrepor
 		for node := range f.Weights {
 			f.Weights[node].Merge(&r.weights[node])
 		}
+		for node := range positions {
+			positions[node].Merge(r.positions[node])
+		}
 		f.Draws = append(f.Draws, r.thinned.Draws...)
+	}
+	if f.Latent() {
+		placeNodes(&f, positions)
 	}
 	return f, nil
 }
 
 // writeNodeDraws writes the last count whole draws of each chain, a row for each node.
 func writeNodeDraws(ctx context.Context, store blob.Store, f fitreport.Finished, count int) (*pb.File, error) {
-	chains, nodes, header, dim := int(f.Result.GetChains()), len(f.IDs), ".chain,.iteration,id,weight", 0
+	chains, nodes, header := int(f.Result.GetChains()), len(f.IDs), ".chain,.iteration,id,weight"
 	if f.Latent() {
-		dim = f.Graph.Geometry.Dim
+		header += locationColumns(f.Graph.Geometry)
 	}
 	held := len(f.Draws) / chains
 	count = min(count, held)
-	return writeFile(ctx, store, nodeDrawsFile, header+",x,y,z"[:2*dim], chains*count*nodes, func(row []byte, index int) []byte {
+	return writeFile(ctx, store, nodeDrawsFile, header, chains*count*nodes, func(row []byte, index int) []byte {
 		chain, node := index/nodes/count, index%nodes
 		draw := &f.Draws[(chain+1)*held-count+index/nodes%count]
 		row = table.AppendField(fmt.Appendf(row, "%d,%d,", chain+1, draw.Iteration), f.IDs[node])
 		row = strconv.AppendFloat(append(row, ','), float64(draw.Weights[node]), 'g', -1, 32)
-		for axis := range dim {
-			row = strconv.AppendFloat(append(row, ','), draw.Locations[node][axis], 'g', -1, 32)
+		if f.Latent() {
+			row = appendLocation(row, f.Graph.Geometry, draw.Locations[node])
 		}
 		return row
 	})

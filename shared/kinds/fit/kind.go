@@ -41,6 +41,7 @@ func (Kind) Advance(spec *pb.JobSpec, state *pb.Parcel, outputs []*pb.Parcel) (*
 		plan.Files = nil
 		return reviewStage(spec.GetFit(), plan), nil
 	case plan.GetStep() == pb.FitStep_FIT_STEP_RUN:
+		plan.Sweeps = plannedSweeps(plan.GetResult())
 		plan.Chains, err = job.UnpackAll[*pb.Blob](outputs)
 		return reviewStage(spec.GetFit(), plan), err
 	}
@@ -49,7 +50,7 @@ func (Kind) Advance(spec *pb.JobSpec, state *pb.Parcel, outputs []*pb.Parcel) (*
 		return nil, err
 	}
 	if next.GetFiles() == nil {
-		return runStage(spec.GetFit(), plan, next), nil
+		return runStage(spec.GetFit(), next), nil
 	}
 	result := &pb.JobResult{Files: next.GetFiles(), Kind: &pb.JobResult_Fit{Fit: next.GetResult()}}
 	return &job.Stage{State: job.Pack(next), Result: result}, nil

@@ -25,8 +25,6 @@ type chainState struct {
 	Finite    finite.State
 }
 
-func (s chainState) warmUps() int { return s.Collapsed.WarmUps + s.Finite.WarmUps }
-
 type collapsedChain struct{ *posterior.Chain }
 
 func (c collapsedChain) Parameters() *posterior.State { return &c.State }
@@ -40,21 +38,31 @@ func (c finiteChain) state() chainState { return chainState{Finite: c.State} }
 type method struct {
 	start  func(rng.Stream) markovChain
 	resume func(chainState) markovChain
+	// surveyor is nil unless locations are latent.
+	surveyor *surveyor
 }
 
-func (p *problem) method() method {
+func (p *problem) method(spare func(work func()) bool) method {
 	if p.Finite != nil {
 		atoms := finite.NewProblem(p.Graph, p.Sites, p.Priors, *p.Finite)
 		return method{
-			func(random rng.Stream) markovChain { return finiteChain{atoms.Start(random)} },
-			func(state chainState) markovChain { return finiteChain{atoms.Resume(state.Finite)} },
+			start:  func(random rng.Stream) markovChain { return finiteChain{atoms.Start(random)} },
+			resume: func(state chainState) markovChain { return finiteChain{atoms.Resume(state.Finite)} },
 		}
 	}
 	collapsed := posterior.NewProblem(p.Graph, p.Sites, p.Priors)
-	return method{
-		func(random rng.Stream) markovChain { return collapsedChain{collapsed.Start(random)} },
-		func(state chainState) markovChain { return collapsedChain{collapsed.Resume(state.Collapsed)} },
+	collapsed.UseThreads(spare)
+	if p.NoReflections {
+		collapsed.KeepMovesLocal()
 	}
+	m := method{
+		start:  func(random rng.Stream) markovChain { return collapsedChain{collapsed.Start(random)} },
+		resume: func(state chainState) markovChain { return collapsedChain{collapsed.Resume(state.Collapsed)} },
+	}
+	if p.Graph.Missing != nil {
+		m.surveyor = newSurveyor(p.Graph)
+	}
+	return m
 }
 
 // methodMemory estimates the bytes of a method and of each of its chains.
@@ -63,6 +71,9 @@ func methodMemory(result *pb.FitResult) (shared, chain int64) {
 	nodes, edges, sites := int(data.GetNodes()), int(data.GetEdges()), int(result.GetSites())
 	if result.GetAtoms() > 0 {
 		return finite.Memory(nodes, edges, sites, int(result.GetAtoms()), result.GetSpatial())
+	}
+	if result.GetLatent() != nil {
+		return posterior.LatentMemory(nodes+sites, edges)
 	}
 	return posterior.Memory(nodes, edges, int(data.GetPlaces()), sites)
 }

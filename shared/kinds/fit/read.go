@@ -29,8 +29,8 @@ func read(ctx context.Context, spec *pb.FitSpec, store blob.Store) (*pb.FitPlan,
 		return nil, fault.BadInput("%s leaves no edge to fit (%s): check the file and the options that drop edges",
 			spec.GetEdges().GetName(), observed.Summary())
 	}
-	if locations != nil && !ignoresSpace(spec) {
-		graph.Locations, graph.Geometry = locations.Points, locations.Geometry
+	if graph, err = locate(spec, graph, locations); err != nil {
+		return nil, err
 	}
 	places, _ := graph.Places()
 	if len(places) > posterior.MaxPlaces {
@@ -39,11 +39,16 @@ func read(ctx context.Context, spec *pb.FitSpec, store blob.Store) (*pb.FitPlan,
 			spec.GetLocations().GetName(), len(places), posterior.MaxPlaces)
 	}
 
-	result := &pb.FitResult{Spatial: len(places) > 1, Data: describe(observed, len(places)), Chains: chains(spec), Warmup: firstWarmup}
+	result := &pb.FitResult{
+		Spatial: len(places) > 1 || graph.Missing != nil, Data: describe(observed, len(places)), Chains: chains(spec),
+		Latent: describeLatent(graph, observed.IDs),
+	}
+	beginWarmup(result)
 	if !result.GetSpatial() {
 		graph.Locations, result.Notes = nil, []string{whyNotSpatial(spec)}
 	}
 	p := problem{IDs: observed.IDs, Graph: graph, Sites: graph.Sites(int(spec.GetSites())), Priors: choosePriors(spec, graph, result)}
+	p.NoReflections = spec.GetNoReflections()
 	if p.Finite, err = chooseFinite(spec, result); err != nil {
 		return nil, err
 	}
@@ -52,7 +57,7 @@ func read(ctx context.Context, spec *pb.FitSpec, store blob.Store) (*pb.FitPlan,
 		result.Notes = append(result.Notes, "Edges are short beside the spacing of nodes, and sites are at their limit, so gamma and scale may be overestimated.")
 	}
 	stored, err := save(ctx, store, p)
-	return &pb.FitPlan{Problem: stored, Result: result}, err
+	return &pb.FitPlan{Problem: stored, Result: result, InputNotes: int32(len(result.GetNotes()))}, err
 }
 
 // ReadNetwork reads the graph that a specification names, and its locations if it has any.
@@ -76,7 +81,7 @@ func ReadNetwork(ctx context.Context, spec *pb.FitSpec, store blob.Store) (graph
 	if spec.GetLocations() != nil {
 		err = withBlob(ctx, store, spec.GetLocations().GetBlob(), func(r io.Reader) (err error) {
 			locations, err = graph.Locate(spec.GetLocations().GetName(), r, network.LocateOptions{
-				IDColumn: spec.GetIdColumn(), Where: spec.GetWhere(), DropUnlocated: spec.GetDropUnlocated(),
+				IDColumn: spec.GetIdColumn(), Where: spec.GetWhere(), DropUnlocated: spec.GetDropUnlocated(), InferMissing: spec.GetInferMissing(),
 			})
 			return err
 		})
@@ -109,7 +114,7 @@ func whyNotSpatial(spec *pb.FitSpec) string {
 // choosePriors records in the result the prior of each parameter that is estimated, and the value of each fixed one.
 func choosePriors(spec *pb.FitSpec, graph posterior.Graph, result *pb.FitResult) posterior.Priors {
 	priors := posterior.DefaultPriors(graph.TypicalDistance())
-	fixed := map[string]*float64{"gamma": spec.Gamma, "scale": spec.Scale}
+	fixed := map[string]*float64{"gamma": spec.Gamma, "scale": fixedScale(spec)}
 	result.Priors, result.Fixed = new(pb.Priors), map[string]float64{}
 	for _, p := range Parameters {
 		prior := p.prior(&priors)

@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/blob"
 	"github.com/graphex/graphex/shared/mcmc"
 )
 
-// quantity is a parameter or the log likelihood, with each chain's values.
+// quantity is one of traceNames, with each chain's values.
 type quantity struct {
 	name   string
 	chains [][]float64
@@ -19,18 +20,26 @@ type quantity struct {
 // review returns the plan with more sweeps to run, or else with its files.
 func review(ctx context.Context, job *pb.JobSpec, plan *pb.FitPlan, store blob.Store) (*pb.FitPlan, error) {
 	spec, result := job.GetFit(), plan.GetResult()
+	result.Notes = result.GetNotes()[:plan.GetInputNotes()]
 	if result.GetDraws() > drawLimit(spec) { // Fewer draws are now wanted, and a sketch cannot give any back.
-		plan.Chains, result.Warmup, result.Draws = nil, firstWarmup, 0
+		plan.Chains, plan.Reference, plan.Sweeps = nil, nil, 0
+		beginWarmup(result)
 		return plan, nil
 	}
 	quantities, err := loadTraces(ctx, store, plan)
 	if err != nil {
 		return nil, err
 	}
+	if result.GetLatent() != nil && result.GetDraws() == 0 {
+		if plan.Reference, err = chooseReference(ctx, store, plan); err != nil {
+			return nil, err
+		}
+	}
 	if planSweeps(spec, result, summarise(result, quantities)) {
 		return plan, nil
 	}
 	noteTruncation(result)
+	noteLatent(result)
 	if !result.GetConverged() {
 		result.Reasons = append(result.Reasons, remedy(spec))
 	}
@@ -39,10 +48,9 @@ func review(ctx context.Context, job *pb.JobSpec, plan *pb.FitPlan, store blob.S
 
 // loadTraces returns the draws or, before there are any, the second half of the warm-up.
 func loadTraces(ctx context.Context, store blob.Store, plan *pb.FitPlan) (quantities []quantity, err error) {
-	for _, p := range estimated(plan.GetResult()) {
-		quantities = append(quantities, quantity{name: p.Name})
+	for _, name := range traceNames(plan.GetResult()) {
+		quantities = append(quantities, quantity{name: name})
 	}
-	quantities = append(quantities, quantity{name: "log_likelihood"})
 	for _, chain := range plan.GetChains() {
 		var traces [][]float64
 		if err := load(ctx, store, chain, &traces); err != nil {
@@ -50,7 +58,7 @@ func loadTraces(ctx context.Context, store blob.Store, plan *pb.FitPlan) (quanti
 		}
 		for k, trace := range traces {
 			if plan.GetResult().GetDraws() == 0 {
-				trace = trace[len(trace)/2:]
+				trace = trace[len(trace)-int(coldWarmup(plan.GetResult()))/2:]
 			}
 			quantities[k].chains = append(quantities[k].chains, trace)
 		}
@@ -61,20 +69,30 @@ func loadTraces(ctx context.Context, store blob.Store, plan *pb.FitPlan) (quanti
 // summarise fills in a result's estimates and verdict, and returns the estimates in order.
 func summarise(result *pb.FitResult, quantities []quantity) (estimates []*pb.Estimate) {
 	result.Parameters, result.Reasons = new(pb.Estimates), nil
-	for k, q := range quantities {
+	invariants := result.GetLatent().GetInvariants()
+	for _, q := range quantities {
 		e := estimate(q.chains)
-		estimates = append(estimates, e)
-		if k < len(quantities)-1 {
-			set(result.GetParameters(), q.name, e)
-		} else {
+		switch invariant := slices.IndexFunc(invariants, func(i *pb.Invariant) bool { return i.GetName() == q.name }); {
+		case q.name == mirroredColumn:
+			result.Latent.MirroredShare = e.GetMean()
+			continue
+		case q.name == likelihoodColumn:
 			result.LogLikelihood = e
+		case invariant >= 0:
+			invariants[invariant].Estimate = e
+		default:
+			set(result.GetParameters(), q.name, e)
 		}
+		estimates = append(estimates, e)
 		if q.name == "sigma" {
 			result.ProbabilitySparse = shareNotNegative(q.chains)
 		}
 		if reason := whyUnconverged(q.name, e); reason != "" {
 			result.Reasons = append(result.Reasons, reason)
 		}
+	}
+	if result.GetLatent() != nil && result.GetChains() == 1 {
+		result.Reasons = append(result.Reasons, "One chain cannot show that its map is not folded: run --chains 2 or more.")
 	}
 	result.Converged = result.GetReasons() == nil
 	return estimates

@@ -34,6 +34,20 @@ func likelyDraws(spec *pb.FitSpec) int32 {
 	return cmp.Or(spec.GetDraws(), min(2*firstDraws, drawLimit(spec)))
 }
 
+func beginWarmup(result *pb.FitResult) {
+	result.Warmup, result.Draws = firstWarmup, 0
+	if latent := result.GetLatent(); latent != nil { // A map moves too slowly to be judged on fewer sweeps.
+		result.Warmup = latent.GetAnnealing() + 2*firstWarmup
+	}
+}
+
+// coldWarmup is the warm-up that follows any annealing.
+func coldWarmup(result *pb.FitResult) int32 {
+	return result.GetWarmup() - result.GetLatent().GetAnnealing()
+}
+
+func plannedSweeps(result *pb.FitResult) int32 { return result.GetWarmup() + result.GetDraws() }
+
 // planSweeps raises a result's warm-up or draws in the light of its estimates, and reports whether it did.
 func planSweeps(spec *pb.FitSpec, result *pb.FitResult, estimates []*pb.Estimate) bool {
 	rhat, ess := 1.0, math.Inf(1)
@@ -41,15 +55,15 @@ func planSweeps(spec *pb.FitSpec, result *pb.FitResult, estimates []*pb.Estimate
 		rhat, ess = max(rhat, estimate.GetRhat()), min(ess, estimate.GetEssBulk())
 	}
 	switch draws := result.GetDraws(); {
-	case draws == 0 && !(rhat < warmRhat) && result.GetWarmup() < maxWarmup:
-		result.Warmup *= 2
+	case draws == 0 && !(rhat < warmRhat) && coldWarmup(result) < maxWarmup:
+		result.Warmup += coldWarmup(result)
 	case draws == drawLimit(spec):
 		return false
 	case spec.Draws != nil:
 		result.Draws = spec.GetDraws()
 	case draws == 0:
 		result.Draws = min(firstDraws, drawLimit(spec))
-	case result.GetConverged():
+	case rhat < maxRhat && ess >= minESS:
 		return false
 	default:
 		// The ESS grows in proportion to the draws, and R-hat's excess, a noisier guide, falls so.

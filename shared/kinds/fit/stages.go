@@ -10,7 +10,7 @@ import (
 // Work is counted in sweeps. The sizes below are rough bytes.
 const (
 	// A node's weight and sketch, and a draw's scalars, in a chain's record.
-	nodeBytes, drawBytes = 170, 64
+	nodeBytes, drawBytes = 240, 110
 	// A node in a whole draw.
 	keptBytes = 6
 	// A node's and a draw's row of the result files.
@@ -28,15 +28,12 @@ func readStage(spec *pb.FitSpec) *job.Stage {
 	}
 }
 
-// runStage takes the chains from the sweeps of one plan to those of the next.
-func runStage(spec *pb.FitSpec, done, plan *pb.FitPlan) *job.Stage {
+// runStage takes the chains from the sweeps that they have made to those planned.
+func runStage(spec *pb.FitSpec, plan *pb.FitPlan) *job.Stage {
 	plan.Step = pb.FitStep_FIT_STEP_RUN
 	result := plan.GetResult()
 	stage := newStage(spec, plan)
-	sweeps := result.GetWarmup() + result.GetDraws()
-	if plan.GetChains() != nil {
-		sweeps -= done.GetResult().GetWarmup() + done.GetResult().GetDraws()
-	}
+	sweeps := plannedSweeps(result) - plan.GetSweeps()
 	problemMemory, chainMemory := methodMemory(result)
 	for chain := range result.GetChains() {
 		own := proto.CloneOf(plan)

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
+	"github.com/graphex/graphex/shared/align"
 	"github.com/graphex/graphex/shared/blob"
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/finite"
@@ -25,23 +26,27 @@ type problem struct {
 	Sites  []posterior.Site
 	Priors posterior.Priors
 	// Finite is nil with the collapsed method.
-	Finite *finite.Options
+	Finite        *finite.Options
+	NoReflections bool
 }
 
 // record is a chain and what it has drawn. A checkpoint and a task's output are both one.
 type record struct {
-	// traces has a series for each estimated parameter and then the log likelihood: of the warm-up until that is
-	// over, and from then on of the draws.
+	// traces has a series for each of traceNames: of the warm-up until that is over, and from then on of the draws.
 	traces [][]float64
-	draws  int
+	sweeps int
 	// weights follow the order of the graph's nodes.
 	weights []sketch.Sketch
-	thinned fitted.Thinned
-	state   chainState
+	// positions are those of the aligned draws, if any location is latent.
+	positions []align.Moments
+	thinned   fitted.Thinned
+	state     chainState
 }
 
 // parts puts the traces first, so that a review need decode no further.
-func (r *record) parts() []any { return []any{&r.traces, &r.draws, &r.weights, &r.thinned, &r.state} }
+func (r *record) parts() []any {
+	return []any{&r.traces, &r.sweeps, &r.weights, &r.positions, &r.thinned, &r.state}
+}
 
 func encode(w io.Writer, parts ...any) error {
 	encoder := gob.NewEncoder(w)

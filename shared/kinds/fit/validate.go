@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/fault"
@@ -18,7 +19,7 @@ const (
 
 // Validate implements [job.Kind].
 func (Kind) Validate(job *pb.JobSpec) error {
-	for _, check := range []func(*pb.FitSpec) error{checkInputs, checkCounts, checkKernel, checkPriors, checkMethod} {
+	for _, check := range []func(*pb.FitSpec) error{checkInputs, checkLatent, checkCounts, checkKernel, checkPriors, checkMethod} {
 		if err := check(job.GetFit()); err != nil {
 			return err
 		}
@@ -33,20 +34,30 @@ func checkInputs(spec *pb.FitSpec) error {
 	if spec.GetLocations() != nil {
 		return nil
 	}
-	for _, option := range []struct {
-		name string
-		set  bool
-	}{
-		{"--gamma", spec.GetGamma() != 0}, {"--scale", spec.Scale != nil}, {"--sites", spec.Sites != nil},
-		{"a prior for gamma", spec.GetPriors().GetGamma() != nil}, {"a prior for scale", spec.GetPriors().GetScale() != nil},
-		{"--where", spec.Where != nil}, {"--id-column", spec.GetIdColumn() != ""}, {"--drop-unlocated", spec.GetDropUnlocated()},
-	} {
-		if option.set {
-			return fault.BadInput("%s needs locations: add --locations FILE, or leave it out", option.name)
+	needed := "locations: add --locations FILE"
+	options := []option{
+		{"--where", spec.Where != nil}, {"--id-column", spec.GetIdColumn() != ""},
+		{"--drop-unlocated", spec.GetDropUnlocated()}, {"--infer-missing", spec.GetInferMissing()},
+	}
+	if spec.Dim == nil && !slices.ContainsFunc(options, option.isSet) {
+		needed += " or --dim D"
+		options = []option{
+			{"--gamma", spec.GetGamma() != 0}, {"--scale", spec.Scale != nil}, {"--sites", spec.Sites != nil},
+			{"a prior for gamma", spec.GetPriors().GetGamma() != nil}, {"a prior for scale", spec.GetPriors().GetScale() != nil},
 		}
+	}
+	if k := slices.IndexFunc(options, option.isSet); k >= 0 {
+		return fault.BadInput("%s needs %s, or leave it out", options[k].name, needed)
 	}
 	return nil
 }
+
+type option struct {
+	name string
+	set  bool
+}
+
+func (o option) isSet() bool { return o.set }
 
 func checkCounts(spec *pb.FitSpec) error {
 	for _, count := range []struct {
