@@ -39,6 +39,9 @@ func (f *Fit) Spatial() bool { return f.Graph.Locations != nil || f.Latent() }
 // Latent reports whether locations differ from draw to draw.
 func (f *Fit) Latent() bool { return f.Draws[0].Locations != nil }
 
+// Borrows reports whether new nodes take their locations from the seen ones.
+func (f *Fit) Borrows() bool { return f.Spatial() && f.Extent == 0 }
+
 // Observed is the graph that was fitted.
 func (f *Fit) Observed() graphstats.Graph {
 	return graphstats.Graph{Nodes: f.Graph.Nodes, Edges: f.Graph.Edges}

@@ -98,7 +98,6 @@ func TestMissingEdgesAreThoseOfAFullScan(t *testing.T) {
 	}
 }
 
-// Edges are so short here that nodes who borrow one location would add half as many again.
 func TestNewNodesHaveTheModelsEdges(t *testing.T) {
 	m := fittedtest.Plane
 	m.Size, m.Weights.Tilt, m.Weights.Sigma, m.Extent = 400, 1, -1, 15
@@ -111,6 +110,9 @@ func TestNewNodesHaveTheModelsEdges(t *testing.T) {
 			graph, err := fitted.NewReplicator(f).NewNodes(&f.Draws[0], seed)
 			if err != nil {
 				t.Fatal(err)
+			}
+			if slices.ContainsFunc(graph.Edges, func(e [2]int32) bool { return graph.Nodes[e[0]].Location == graph.Nodes[e[1]].Location }) {
+				t.Fatal("an edge is a self-loop, or joins nodes that borrowed one location")
 			}
 			edges = append(edges, float64(len(graph.Edges)))
 		}

@@ -19,7 +19,7 @@ type Replicator struct {
 // NewReplicator takes time proportional to the nodes times the sites.
 func NewReplicator(f *Fit) *Replicator {
 	r := &Replicator{Fit: f}
-	if !f.Spatial() || f.Extent > 0 {
+	if !f.Borrows() {
 		return r
 	}
 	// A remote node is less often seen, so it stands for more of the size than a central one does.
@@ -63,13 +63,13 @@ func (r *Replicator) NewNodes(draw *Draw, seed uint64) (*sampler.Graph, error) {
 	if err != nil { // Its only refusals are of size.
 		return nil, ErrTooLarge
 	}
-	return r.sample(design, seed, r.shares != nil)
+	return r.sample(design, seed, r.Borrows())
 }
 
 func (r *Replicator) design(draw *Draw) (*sampler.Design, error) {
 	size, nodes := floats.Sum(draw.Sizes), float64(r.Graph.Nodes)
 	switch {
-	case r.shares != nil:
+	case r.Borrows():
 		sites := sampler.Points{Geometry: r.Graph.Geometry, Locations: r.Locations(draw), Weights: r.shares}
 		return sampler.ForSites(size, draw.Measure, draw.Kernel, sites, nodes)
 	case r.Spatial():

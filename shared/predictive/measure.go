@@ -38,7 +38,7 @@ func observe(fit *fitted.Fit) *Checks {
 	if ends := lengthEnds(lengths); ends != nil {
 		c.Statistics, c.Lengths = append(c.Statistics, Check{Name: MeanLength}), ranges(ends, len(graph.Edges))
 	}
-	c.measure(graph, lengths, func(check *Check, value float64) { check.Observed = value })
+	c.measure(graph, graph.Clustering(), lengths, func(check *Check, value float64) { check.Observed = value })
 	return c
 }
 
@@ -47,13 +47,34 @@ func (c *Checks) addReplicate(fit *fitted.Fit, graph *sampler.Graph) {
 	if c.Lengths != nil {
 		lengths = appendLengths(nil, graph.Edges, fit.Graph.Geometry, func(node int32) space.Point { return graph.Nodes[node].Location })
 	}
-	c.measure(graphstats.Graph{Nodes: len(graph.Nodes), Edges: graph.Edges}, lengths,
-		func(check *Check, value float64) { check.Replicated = append(check.Replicated, value) })
+	plain := graphstats.Graph{Nodes: len(graph.Nodes), Edges: graph.Edges}
+	clustering := plain.Clustering()
+	if fit.Borrows() {
+		twins := twinWedges(plain, graph.Nodes, fit.Graph.Nodes)
+		c.twinShares += float64(twins) / float64(max(clustering.Wedges, 1))
+		clustering.Wedges -= twins
+	}
+	c.measure(plain, clustering, lengths, func(check *Check, value float64) { check.Replicated = append(check.Replicated, value) })
 	c.Replicates++
 }
 
-func (c *Checks) measure(graph graphstats.Graph, lengths []float64, record func(*Check, float64)) {
-	values := map[string]float64{Nodes: float64(graph.Nodes), Edges: float64(len(graph.Edges)), Clustering: graph.Clustering().Global()}
+// twinWedges counts the wedges whose ends borrowed one location, and so could not have been closed.
+func twinWedges(graph graphstats.Graph, nodes []sampler.Node, rows int) (wedges int64) {
+	neighbours, seen := graph.Adjacency(), make([]int32, rows)
+	for centre := range int32(graph.Nodes) {
+		for _, end := range neighbours.Of(centre) {
+			wedges += int64(seen[nodes[end].Row])
+			seen[nodes[end].Row]++
+		}
+		for _, end := range neighbours.Of(centre) {
+			seen[nodes[end].Row] = 0
+		}
+	}
+	return wedges
+}
+
+func (c *Checks) measure(graph graphstats.Graph, clustering graphstats.Clustering, lengths []float64, record func(*Check, float64)) {
+	values := map[string]float64{Nodes: float64(graph.Nodes), Edges: float64(len(graph.Edges)), Clustering: clustering.Global()}
 	degrees, ends, top := graph.Degrees(), 0.0, int32(0)
 	for _, degree := range degrees {
 		ends, top = ends+float64(degree), max(top, degree)

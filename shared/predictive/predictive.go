@@ -16,6 +16,8 @@ type Checks struct {
 	Replicates int
 	// Statistics describe the whole graph. Degrees are shares of its nodes, and Lengths of its edges.
 	Statistics, Degrees, Lengths []Check
+	// twinShares sums, over the replicates, the share of wedges whose ends borrowed one location.
+	twinShares float64
 }
 
 // Check compares one statistic.
@@ -28,6 +30,8 @@ type Check struct {
 	Replicated []float64
 	// grain is what one node or edge adds to the statistic, or 0 if it is not a count.
 	grain float64
+	// inflation is the part of the replicates' value that may be due to borrowed locations.
+	inflation float64
 }
 
 // Replicates is how many graphs to sample, so that they cost a small share of a fit of so many sweeps in all.
@@ -46,6 +50,10 @@ func Run(ctx context.Context, fit *fitted.Fit, replicates int, random rng.Stream
 			return nil, err
 		}
 		checks.addReplicate(fit, graph)
+	}
+	// Twins bunch nodes together, which adds high degrees when each node has few others within reach.
+	for k, check := range checks.Degrees {
+		checks.Degrees[k].inflation = 1 - math.Pow(1-checks.twinShares/float64(replicates), check.From-1)
 	}
 	return checks, nil
 }
@@ -73,5 +81,6 @@ func (c Check) Missed() bool {
 	}
 	reach := func(x float64) float64 { return math.Abs(math.Sqrt(x) - math.Sqrt(median)) }
 	gap := math.Abs(c.Observed - median)
-	return reach(c.Observed) > 1.5*reach(end) && gap > 0.1*max(c.Observed, median) && gap > 3.5*c.grain
+	return reach(c.Observed) > 1.5*reach(end) && gap > max(0.1*max(c.Observed, median), 3.5*c.grain) &&
+		(c.Observed > median || gap > c.inflation*median)
 }

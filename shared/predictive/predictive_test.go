@@ -1,6 +1,7 @@
 package predictive
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -81,5 +82,22 @@ func TestNeighbouringMissesMakeOneSentence(t *testing.T) {
 	}
 	if _, got := checks.Statement(""); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+// Each node has few others within reach here, so many wedges join two nodes that borrowed one location.
+func TestBorrowedLocationsCauseNoMiss(t *testing.T) {
+	m := fittedtest.Plane
+	m.Size, m.Weights.Sigma, m.Weights.Tilt, m.Extent, m.Dim = 15000, -0.5, 0.9, 6500, 1
+	checks, err := Run(t.Context(), fittedtest.Truth(t, m, 1), 39, rng.New(1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, misses := checks.Statement(""); misses != nil {
+		t.Error(misses)
+	}
+	clustering := checks.Statistics[slices.IndexFunc(checks.Statistics, func(c Check) bool { return c.Name == Clustering })]
+	if _, median, _ := clustering.Band(); math.Abs(median/clustering.Observed-1) > 0.06 {
+		t.Errorf("got %.3f against %.3f", median, clustering.Observed)
 	}
 }
