@@ -54,8 +54,11 @@ func (f Finished) estimatesSection() page.Section {
 	for _, name := range slices.Sorted(maps.Keys(fixed)) {
 		table.Rows = append(table.Rows, page.Row{Cells: []string{name, significant(fixed[name]), "fixed", "", "", "", ""}})
 	}
-	sparse := fmt.Sprintf("The probability that the graph is sparse (sigma ≥ 0) is %.3f.", f.Result.GetProbabilitySparse())
-	return page.Section{Title: "Estimates", Text: append(slices.Clone(f.Result.GetNotes()), sparse), Tables: []page.Table{table}}
+	text := slices.Clone(f.Result.GetNotes())
+	if f.Result.GetAtoms() == 0 { // The finite method assumes that it is.
+		text = append(text, fmt.Sprintf("The probability that the graph is sparse (sigma ≥ 0) is %.3f.", f.Result.GetProbabilitySparse()))
+	}
+	return page.Section{Title: "Estimates", Text: text, Tables: []page.Table{table}}
 }
 
 // failed reports whether a reason for not converging names a quantity.

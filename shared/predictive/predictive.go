@@ -53,7 +53,7 @@ func Run(ctx context.Context, fit *fitted.Fit, replicates int, random rng.Stream
 	}
 	// Twins bunch nodes together, which adds high degrees when each node has few others within reach.
 	for k, check := range checks.Degrees {
-		checks.Degrees[k].inflation = 1 - math.Pow(1-checks.twinShares/float64(replicates), check.From-1)
+		checks.Degrees[k].inflation = 1 - math.Pow(1-checks.twinShares/float64(replicates), check.Below-2)
 	}
 	return checks, nil
 }
