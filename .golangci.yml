@@ -54,7 +54,7 @@ linters:
             - {pkg: github.com/graphex/graphex/coordinator, desc: the two sides meet in proto}
             - {pkg: go.etcd.io, desc: only the coordinator talks to etcd}
         mathematics:
-          files: ["${base-path}/shared/{align,field,finite,fitted,graphstats,heldout,predictive,levy,mcmc,model,posterior,rng,sampler,sketch,space,theory}/**", "!$test"]
+          files: ["${base-path}/shared/{align,field,finite,fitted,graphstats,heldout,predictive,ladder,levy,mcmc,model,posterior,rng,sampler,sketch,space,theory}/**", "!$test"]
           deny:
             - {pkg: github.com/graphex/graphex/proto, desc: mathematics knows nothing of the API}
             - {pkg: google.golang.org, desc: mathematics knows nothing of the API}

@@ -34,6 +34,7 @@ agree on the map too. With neither --locations nor --dim the non-spatial model i
 	flags.BoolVar(&spec.SelfLoops, "self-loops", false, "the data record self-loops, so a missing one is evidence")
 	priors := flags.StringArray("prior", nil, "`NAME=MEAN,SD` of a normal prior on log size, log(1-sigma), log tilt, log gamma or log scale")
 	chains := flags.Int32("chains", 4, "number of chains")
+	replicas := flags.String("replicas", "1", "temper each chain on a ladder of `N` replicas, or auto")
 	draws := flags.Int32("draws", 0, "keep exactly this many draws a chain (default: until converged)")
 	maxDraws := flags.Int32("max-draws", 0, "give up on convergence at this many draws a chain (default 20000, or 200000 with --method finite)")
 	sites := flags.Int32("sites", 0, "number of sites that stand for the unseen nodes (default: from the data)")
@@ -49,6 +50,9 @@ agree on the map too. With neither --locations nor --dim the non-spatial model i
 		spec.Draws, spec.MaxDraws = ifGiven(cmd, "draws", draws), ifGiven(cmd, "max-draws", maxDraws)
 		spec.NodeDraws = ifGiven(cmd, "node-draws", nodeDraws)
 		if err := readMethod(); err != nil {
+			return nil, err
+		}
+		if spec.Replicas, err = parseReplicas(*replicas); err != nil {
 			return nil, err
 		}
 		spec.Priors, err = parsePriors(*priors)

@@ -22,6 +22,7 @@ func printFit(w io.Writer, _ *pb.JobSpec, job *pb.JobResult) error {
 		fmt.Fprintf(&text, "Probability that the graph is sparse (sigma ≥ 0): %.3f\n", result.GetProbabilitySparse())
 	}
 	printLatent(&text, result.GetLatent())
+	printTempering(&text, result.GetTempering())
 	verdict := "Converged"
 	if !result.GetConverged() {
 		verdict = "NOT CONVERGED"

@@ -83,13 +83,7 @@ func (c *Chain) sweep(adapt bool) {
 	} else {
 		c.moveMeasure(adapt)
 	}
-	c.drawFiringTimes()
-	c.drawWeights()
-	c.moveWeightScale()
-	c.excess = c.logExcess(c.Weights, c.kernel.edges, 1)
-	if c.inBox() && c.terrain.collective {
-		c.moveCollectively()
-	}
+	c.moveNodes()
 	switch {
 	case adapt && cold < 0:
 		c.anneal()
@@ -100,6 +94,16 @@ func (c *Chain) sweep(adapt bool) {
 		c.learnResponse()
 	default:
 		c.moveKernel(adapt)
+	}
+}
+
+func (c *Chain) moveNodes() {
+	c.drawFiringTimes()
+	c.drawWeights()
+	c.moveWeightScale()
+	c.excess = c.logExcess(c.Weights, c.kernel.edges, 1)
+	if c.inBox() && c.terrain.collective {
+		c.moveCollectively()
 	}
 }
 

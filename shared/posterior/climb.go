@@ -65,7 +65,7 @@ func (c *Chain) climbKernel() {
 		slopes[k], p.precision[k] = make([]float64, len(c.lengths)), math.Inf(1)
 		if prior.Free() {
 			p.gradient[k] = c.differentiateKernel(p.at, k, slopes[k])
-			p.precision[k] = 0.1 + 1/(prior.SD*prior.SD) + sumOfProducts(slopes[k], slopes[k])
+			p.precision[k] = 0.1 + 1/(prior.SD*prior.SD) + c.pinning(c.Heat) + sumOfProducts(slopes[k], slopes[k])
 		}
 	}
 	p.cross = sumOfProducts(slopes[0], slopes[1])

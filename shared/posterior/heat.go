@@ -36,13 +36,28 @@ func (p *Problem) startHot(state *State) {
 // anneal cools slowly at first, since a map takes its shape while the kernel is weak.
 func (c *Chain) anneal() {
 	progress := float64(c.WarmUps+1) / float64(AnnealingSweeps)
-	c.SetHeat(1 - progress*(1+3*progress)/4)
+	c.setHeat(1 - progress*(1+3*progress)/4)
 }
 
-// SetHeat changes the heat, and rescales the weights to suit it.
-func (c *Chain) SetHeat(heat float64) {
+// setHeat changes the heat, and rescales the weights to suit it.
+func (c *Chain) setHeat(heat float64) {
 	c.OfferHeat(heat)
 	c.TakeHeat()
+}
+
+// Reheat moves a warm chain to another heat, and fits its proposals to the density there. It is part of a warm-up.
+func (c *Chain) Reheat(heat float64) {
+	if heat == c.Heat {
+		return
+	}
+	c.setHeat(heat)
+	for range 4 {
+		c.climbMeasure()
+		c.moveNodes()
+		if c.estimatesKernel() {
+			c.climbKernel()
+		}
+	}
 }
 
 // OfferHeat returns the log ratio of the density at another heat, with the weights rescaled, to the present one.
@@ -57,15 +72,18 @@ func (c *Chain) OfferHeat(heat float64) float64 {
 // TakeHeat goes to the heat last offered.
 func (c *Chain) TakeHeat() { c.take(c.offer) }
 
-// Anchor fixes the kernel that heat draws an estimated one to. Chains that swap must share it.
-func (c *Chain) Anchor(kernel space.Kernel) { c.Anchored = c.kernelCoordinates(kernel) }
+// Anchor makes the present kernel the one that heat pins an estimated kernel to. Chains that swap must share it.
+func (c *Chain) Anchor() { c.Anchored = c.kernelCoordinates(c.Kernel) }
+
+// pinning is the precision that heat adds to each of the kernel's coordinates.
+func (c *Chain) pinning(heat float64) float64 { return 10 * float64(c.edges) * heat * heat }
 
 // kernelPrior is a log density. Heat pins the kernel to its anchor, or else γ would rise to undo the heat.
 func (c *Chain) kernelPrior(k space.Kernel, heat float64) float64 {
-	logDensity, stiffness := c.priors.Gamma.LogDensity(k.Gamma)+c.priors.Scale.LogDensity(k.Scale), 10*float64(c.edges)*heat*heat
+	logDensity := c.priors.Gamma.LogDensity(k.Gamma) + c.priors.Scale.LogDensity(k.Scale)
 	for coordinate, x := range c.kernelCoordinates(k) {
 		if c.kernelPriors()[coordinate].Free() {
-			logDensity -= stiffness * (x - c.Anchored[coordinate]) * (x - c.Anchored[coordinate]) / 2
+			logDensity -= c.pinning(heat) * (x - c.Anchored[coordinate]) * (x - c.Anchored[coordinate]) / 2
 		}
 	}
 	return logDensity

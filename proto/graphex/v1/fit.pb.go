@@ -168,6 +168,8 @@ type FitSpec struct {
 	InferMissing bool `protobuf:"varint,22,opt,name=infer_missing,json=inferMissing,proto3" json:"infer_missing,omitempty"`
 	// Turns off reflections, and the other moves of many locations at once.
 	NoReflections bool `protobuf:"varint,23,opt,name=no_reflections,json=noReflections,proto3" json:"no_reflections,omitempty"`
+	// Tempers each chain on a ladder of this many replicas. 0 chooses the number in warm-up; unset or 1 is no tempering.
+	Replicas *int32 `protobuf:"varint,24,opt,name=replicas,proto3,oneof" json:"replicas,omitempty"`
 	// Writes node_draws.csv, with this many evenly spaced draws a chain of every node.
 	NodeDraws *int32 `protobuf:"varint,30,opt,name=node_draws,json=nodeDraws,proto3,oneof" json:"node_draws,omitempty"`
 	// The algorithm.
@@ -341,6 +343,13 @@ func (x *FitSpec) GetNoReflections() bool {
 		return x.NoReflections
 	}
 	return false
+}
+
+func (x *FitSpec) GetReplicas() int32 {
+	if x != nil && x.Replicas != nil {
+		return *x.Replicas
+	}
+	return 0
 }
 
 func (x *FitSpec) GetNodeDraws() int32 {
@@ -541,6 +550,8 @@ type FitResult struct {
 	Draws int32 `protobuf:"varint,14,opt,name=draws,proto3" json:"draws,omitempty"`
 	// Set if locations were inferred.
 	Latent *Latent `protobuf:"bytes,20,opt,name=latent,proto3" json:"latent,omitempty"`
+	// Set if the chains were tempered.
+	Tempering *Tempering `protobuf:"bytes,21,opt,name=tempering,proto3" json:"tempering,omitempty"`
 	// Where the model fits the data, and where it misses.
 	Checks *Checks `protobuf:"bytes,30,opt,name=checks,proto3" json:"checks,omitempty"`
 	// Number of atoms of the finite method; 0 with the collapsed one.
@@ -680,6 +691,13 @@ func (x *FitResult) GetDraws() int32 {
 func (x *FitResult) GetLatent() *Latent {
 	if x != nil {
 		return x.Latent
+	}
+	return nil
+}
+
+func (x *FitResult) GetTempering() *Tempering {
+	if x != nil {
+		return x.Tempering
 	}
 	return nil
 }
@@ -862,6 +880,106 @@ func (x *Invariant) GetEstimate() *Estimate {
 	return nil
 }
 
+// Tempering describes the ladders, which have the same heats. Its counts are over the draws of all of them.
+type Tempering struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Replicas of each chain.
+	Replicas int32 `protobuf:"varint,1,opt,name=replicas,proto3" json:"replicas,omitempty"`
+	// The heat of each rung, from 0 to 1. A rung multiplies gamma by 1 - heat.
+	Heats []float64 `protobuf:"fixed64,2,rep,packed,name=heats,proto3" json:"heats,omitempty"`
+	// Mean chance of a swap between each rung and the next.
+	SwapRates []float64 `protobuf:"fixed64,3,rep,packed,name=swap_rates,json=swapRates,proto3" json:"swap_rates,omitempty"`
+	// Sum of the chances of refusal. About twice as many replicas is best.
+	Barrier float64 `protobuf:"fixed64,4,opt,name=barrier,proto3" json:"barrier,omitempty"`
+	// Journeys of a replica from the coldest rung to the hottest and back.
+	RoundTrips int64 `protobuf:"varint,5,opt,name=round_trips,json=roundTrips,proto3" json:"round_trips,omitempty"`
+	// Whether the replicas are too few for the barrier.
+	TooFew bool `protobuf:"varint,6,opt,name=too_few,json=tooFew,proto3" json:"too_few,omitempty"`
+	// Sweeps at the end of the warm-up that were tempered.
+	Warmup        int32 `protobuf:"varint,7,opt,name=warmup,proto3" json:"warmup,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Tempering) Reset() {
+	*x = Tempering{}
+	mi := &file_graphex_v1_fit_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Tempering) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Tempering) ProtoMessage() {}
+
+func (x *Tempering) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_fit_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Tempering.ProtoReflect.Descriptor instead.
+func (*Tempering) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Tempering) GetReplicas() int32 {
+	if x != nil {
+		return x.Replicas
+	}
+	return 0
+}
+
+func (x *Tempering) GetHeats() []float64 {
+	if x != nil {
+		return x.Heats
+	}
+	return nil
+}
+
+func (x *Tempering) GetSwapRates() []float64 {
+	if x != nil {
+		return x.SwapRates
+	}
+	return nil
+}
+
+func (x *Tempering) GetBarrier() float64 {
+	if x != nil {
+		return x.Barrier
+	}
+	return 0
+}
+
+func (x *Tempering) GetRoundTrips() int64 {
+	if x != nil {
+		return x.RoundTrips
+	}
+	return 0
+}
+
+func (x *Tempering) GetTooFew() bool {
+	if x != nil {
+		return x.TooFew
+	}
+	return false
+}
+
+func (x *Tempering) GetWarmup() int32 {
+	if x != nil {
+		return x.Warmup
+	}
+	return 0
+}
+
 // Estimates has an entry for each parameter of Model that a fit can estimate.
 type Estimates struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -881,7 +999,7 @@ type Estimates struct {
 
 func (x *Estimates) Reset() {
 	*x = Estimates{}
-	mi := &file_graphex_v1_fit_proto_msgTypes[6]
+	mi := &file_graphex_v1_fit_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -893,7 +1011,7 @@ func (x *Estimates) String() string {
 func (*Estimates) ProtoMessage() {}
 
 func (x *Estimates) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_fit_proto_msgTypes[6]
+	mi := &file_graphex_v1_fit_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -906,7 +1024,7 @@ func (x *Estimates) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Estimates.ProtoReflect.Descriptor instead.
 func (*Estimates) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{6}
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Estimates) GetSize() *Estimate {
@@ -969,7 +1087,7 @@ type Estimate struct {
 
 func (x *Estimate) Reset() {
 	*x = Estimate{}
-	mi := &file_graphex_v1_fit_proto_msgTypes[7]
+	mi := &file_graphex_v1_fit_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -981,7 +1099,7 @@ func (x *Estimate) String() string {
 func (*Estimate) ProtoMessage() {}
 
 func (x *Estimate) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_fit_proto_msgTypes[7]
+	mi := &file_graphex_v1_fit_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -994,7 +1112,7 @@ func (x *Estimate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Estimate.ProtoReflect.Descriptor instead.
 func (*Estimate) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{7}
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Estimate) GetMean() float64 {
@@ -1086,7 +1204,7 @@ type FitData struct {
 
 func (x *FitData) Reset() {
 	*x = FitData{}
-	mi := &file_graphex_v1_fit_proto_msgTypes[8]
+	mi := &file_graphex_v1_fit_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1098,7 +1216,7 @@ func (x *FitData) String() string {
 func (*FitData) ProtoMessage() {}
 
 func (x *FitData) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_fit_proto_msgTypes[8]
+	mi := &file_graphex_v1_fit_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1111,7 +1229,7 @@ func (x *FitData) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitData.ProtoReflect.Descriptor instead.
 func (*FitData) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{8}
+	return file_graphex_v1_fit_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *FitData) GetNodes() int64 {
@@ -1203,7 +1321,7 @@ var File_graphex_v1_fit_proto protoreflect.FileDescriptor
 const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\n" +
 	"\x14graphex/v1/fit.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x17graphex/v1/checks.proto\"\xf9\x06\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x17graphex/v1/checks.proto\"\xa7\a\n" +
 	"\aFitSpec\x12'\n" +
 	"\x05edges\x18\x01 \x01(\v2\x11.graphex.v1.InputR\x05edges\x12/\n" +
 	"\tlocations\x18\x02 \x01(\v2\x11.graphex.v1.InputR\tlocations\x12\x19\n" +
@@ -1225,12 +1343,13 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x03dim\x18\x14 \x01(\x05H\aR\x03dim\x88\x01\x01\x12\x1b\n" +
 	"\x06extent\x18\x15 \x01(\x01H\bR\x06extent\x88\x01\x01\x12#\n" +
 	"\rinfer_missing\x18\x16 \x01(\bR\finferMissing\x12%\n" +
-	"\x0eno_reflections\x18\x17 \x01(\bR\rnoReflections\x12\"\n" +
+	"\x0eno_reflections\x18\x17 \x01(\bR\rnoReflections\x12\x1f\n" +
+	"\breplicas\x18\x18 \x01(\x05H\tR\breplicas\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"node_draws\x18\x1e \x01(\x05H\tR\tnodeDraws\x88\x01\x01\x12*\n" +
+	"node_draws\x18\x1e \x01(\x05H\n" +
+	"R\tnodeDraws\x88\x01\x01\x12*\n" +
 	"\x06method\x18( \x01(\x0e2\x12.graphex.v1.MethodR\x06method\x12\x19\n" +
-	"\x05atoms\x18) \x01(\x05H\n" +
-	"R\x05atoms\x88\x01\x01\x12*\n" +
+	"\x05atoms\x18) \x01(\x05H\vR\x05atoms\x88\x01\x01\x12*\n" +
 	"\x06update\x18* \x01(\x0e2\x12.graphex.v1.UpdateR\x06updateB\b\n" +
 	"\x06_gammaB\b\n" +
 	"\x06_scaleB\t\n" +
@@ -1241,7 +1360,8 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x06_sitesB\t\n" +
 	"\a_headerB\x06\n" +
 	"\x04_dimB\t\n" +
-	"\a_extentB\r\n" +
+	"\a_extentB\v\n" +
+	"\t_replicasB\r\n" +
 	"\v_node_drawsB\b\n" +
 	"\x06_atoms\"+\n" +
 	"\x05Prior\x12\x12\n" +
@@ -1252,7 +1372,7 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x05sigma\x18\x02 \x01(\v2\x11.graphex.v1.PriorR\x05sigma\x12%\n" +
 	"\x04tilt\x18\x03 \x01(\v2\x11.graphex.v1.PriorR\x04tilt\x12'\n" +
 	"\x05gamma\x18\x04 \x01(\v2\x11.graphex.v1.PriorR\x05gamma\x12'\n" +
-	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xa7\x05\n" +
+	"\x05scale\x18\x05 \x01(\v2\x11.graphex.v1.PriorR\x05scale\"\xdc\x05\n" +
 	"\tFitResult\x12\x1c\n" +
 	"\tconverged\x18\x01 \x01(\bR\tconverged\x12\x18\n" +
 	"\areasons\x18\x02 \x03(\tR\areasons\x125\n" +
@@ -1271,7 +1391,8 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\x06chains\x18\f \x01(\x05R\x06chains\x12\x16\n" +
 	"\x06warmup\x18\r \x01(\x05R\x06warmup\x12\x14\n" +
 	"\x05draws\x18\x0e \x01(\x05R\x05draws\x12*\n" +
-	"\x06latent\x18\x14 \x01(\v2\x12.graphex.v1.LatentR\x06latent\x12*\n" +
+	"\x06latent\x18\x14 \x01(\v2\x12.graphex.v1.LatentR\x06latent\x123\n" +
+	"\ttempering\x18\x15 \x01(\v2\x15.graphex.v1.TemperingR\ttempering\x12*\n" +
 	"\x06checks\x18\x1e \x01(\v2\x12.graphex.v1.ChecksR\x06checks\x12\x14\n" +
 	"\x05atoms\x18( \x01(\x05R\x05atoms\x1a8\n" +
 	"\n" +
@@ -1291,7 +1412,17 @@ const file_graphex_v1_fit_proto_rawDesc = "" +
 	"\tInvariant\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05nodes\x18\x02 \x03(\tR\x05nodes\x120\n" +
-	"\bestimate\x18\x03 \x01(\v2\x14.graphex.v1.EstimateR\bestimate\"\xe3\x01\n" +
+	"\bestimate\x18\x03 \x01(\v2\x14.graphex.v1.EstimateR\bestimate\"\xc8\x01\n" +
+	"\tTempering\x12\x1a\n" +
+	"\breplicas\x18\x01 \x01(\x05R\breplicas\x12\x14\n" +
+	"\x05heats\x18\x02 \x03(\x01R\x05heats\x12\x1d\n" +
+	"\n" +
+	"swap_rates\x18\x03 \x03(\x01R\tswapRates\x12\x18\n" +
+	"\abarrier\x18\x04 \x01(\x01R\abarrier\x12\x1f\n" +
+	"\vround_trips\x18\x05 \x01(\x03R\n" +
+	"roundTrips\x12\x17\n" +
+	"\atoo_few\x18\x06 \x01(\bR\x06tooFew\x12\x16\n" +
+	"\x06warmup\x18\a \x01(\x05R\x06warmup\"\xe3\x01\n" +
 	"\tEstimates\x12(\n" +
 	"\x04size\x18\x01 \x01(\v2\x14.graphex.v1.EstimateR\x04size\x12*\n" +
 	"\x05sigma\x18\x02 \x01(\v2\x14.graphex.v1.EstimateR\x05sigma\x12(\n" +
@@ -1346,7 +1477,7 @@ func file_graphex_v1_fit_proto_rawDescGZIP() []byte {
 }
 
 var file_graphex_v1_fit_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_graphex_v1_fit_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_graphex_v1_fit_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_graphex_v1_fit_proto_goTypes = []any{
 	(Method)(0),       // 0: graphex.v1.Method
 	(Update)(0),       // 1: graphex.v1.Update
@@ -1356,16 +1487,17 @@ var file_graphex_v1_fit_proto_goTypes = []any{
 	(*FitResult)(nil), // 5: graphex.v1.FitResult
 	(*Latent)(nil),    // 6: graphex.v1.Latent
 	(*Invariant)(nil), // 7: graphex.v1.Invariant
-	(*Estimates)(nil), // 8: graphex.v1.Estimates
-	(*Estimate)(nil),  // 9: graphex.v1.Estimate
-	(*FitData)(nil),   // 10: graphex.v1.FitData
-	nil,               // 11: graphex.v1.FitResult.FixedEntry
-	(*Input)(nil),     // 12: graphex.v1.Input
-	(*Checks)(nil),    // 13: graphex.v1.Checks
+	(*Tempering)(nil), // 8: graphex.v1.Tempering
+	(*Estimates)(nil), // 9: graphex.v1.Estimates
+	(*Estimate)(nil),  // 10: graphex.v1.Estimate
+	(*FitData)(nil),   // 11: graphex.v1.FitData
+	nil,               // 12: graphex.v1.FitResult.FixedEntry
+	(*Input)(nil),     // 13: graphex.v1.Input
+	(*Checks)(nil),    // 14: graphex.v1.Checks
 }
 var file_graphex_v1_fit_proto_depIdxs = []int32{
-	12, // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
-	12, // 1: graphex.v1.FitSpec.locations:type_name -> graphex.v1.Input
+	13, // 0: graphex.v1.FitSpec.edges:type_name -> graphex.v1.Input
+	13, // 1: graphex.v1.FitSpec.locations:type_name -> graphex.v1.Input
 	4,  // 2: graphex.v1.FitSpec.priors:type_name -> graphex.v1.Priors
 	0,  // 3: graphex.v1.FitSpec.method:type_name -> graphex.v1.Method
 	1,  // 4: graphex.v1.FitSpec.update:type_name -> graphex.v1.Update
@@ -1374,25 +1506,26 @@ var file_graphex_v1_fit_proto_depIdxs = []int32{
 	3,  // 7: graphex.v1.Priors.tilt:type_name -> graphex.v1.Prior
 	3,  // 8: graphex.v1.Priors.gamma:type_name -> graphex.v1.Prior
 	3,  // 9: graphex.v1.Priors.scale:type_name -> graphex.v1.Prior
-	8,  // 10: graphex.v1.FitResult.parameters:type_name -> graphex.v1.Estimates
-	11, // 11: graphex.v1.FitResult.fixed:type_name -> graphex.v1.FitResult.FixedEntry
-	9,  // 12: graphex.v1.FitResult.log_likelihood:type_name -> graphex.v1.Estimate
+	9,  // 10: graphex.v1.FitResult.parameters:type_name -> graphex.v1.Estimates
+	12, // 11: graphex.v1.FitResult.fixed:type_name -> graphex.v1.FitResult.FixedEntry
+	10, // 12: graphex.v1.FitResult.log_likelihood:type_name -> graphex.v1.Estimate
 	4,  // 13: graphex.v1.FitResult.priors:type_name -> graphex.v1.Priors
-	10, // 14: graphex.v1.FitResult.data:type_name -> graphex.v1.FitData
+	11, // 14: graphex.v1.FitResult.data:type_name -> graphex.v1.FitData
 	6,  // 15: graphex.v1.FitResult.latent:type_name -> graphex.v1.Latent
-	13, // 16: graphex.v1.FitResult.checks:type_name -> graphex.v1.Checks
-	7,  // 17: graphex.v1.Latent.invariants:type_name -> graphex.v1.Invariant
-	9,  // 18: graphex.v1.Invariant.estimate:type_name -> graphex.v1.Estimate
-	9,  // 19: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
-	9,  // 20: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
-	9,  // 21: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
-	9,  // 22: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
-	9,  // 23: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	8,  // 16: graphex.v1.FitResult.tempering:type_name -> graphex.v1.Tempering
+	14, // 17: graphex.v1.FitResult.checks:type_name -> graphex.v1.Checks
+	7,  // 18: graphex.v1.Latent.invariants:type_name -> graphex.v1.Invariant
+	10, // 19: graphex.v1.Invariant.estimate:type_name -> graphex.v1.Estimate
+	10, // 20: graphex.v1.Estimates.size:type_name -> graphex.v1.Estimate
+	10, // 21: graphex.v1.Estimates.sigma:type_name -> graphex.v1.Estimate
+	10, // 22: graphex.v1.Estimates.tilt:type_name -> graphex.v1.Estimate
+	10, // 23: graphex.v1.Estimates.gamma:type_name -> graphex.v1.Estimate
+	10, // 24: graphex.v1.Estimates.scale:type_name -> graphex.v1.Estimate
+	25, // [25:25] is the sub-list for method output_type
+	25, // [25:25] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_fit_proto_init() }
@@ -1409,7 +1542,7 @@ func file_graphex_v1_fit_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphex_v1_fit_proto_rawDesc), len(file_graphex_v1_fit_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   10,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -87,7 +87,8 @@ type FitPlan struct {
 	Problem *Blob `protobuf:"bytes,2,opt,name=problem,proto3" json:"problem,omitempty"`
 	// The result so far. Its warmup and draws are those that the chains are to reach.
 	Result *FitResult `protobuf:"bytes,3,opt,name=result,proto3" json:"result,omitempty"`
-	// Each chain's state and record of draws. A task that runs a chain gets only its own, if it has one yet.
+	// Each chain's state and record of draws, or with tempering each replica's, chain by chain.
+	// A task that runs a chain gets only its own, if it has one yet.
 	Chains []*Blob `protobuf:"bytes,4,rep,name=chains,proto3" json:"chains,omitempty"`
 	// The chain that a task runs, from 0.
 	Chain int32 `protobuf:"varint,5,opt,name=chain,proto3" json:"chain,omitempty"`
@@ -98,7 +99,11 @@ type FitPlan struct {
 	// Sweeps that the chains have made.
 	Sweeps int32 `protobuf:"varint,8,opt,name=sweeps,proto3" json:"sweeps,omitempty"`
 	// How many of the result's notes are about the inputs. The rest are about the draws, and each review replaces them.
-	InputNotes    int32 `protobuf:"varint,9,opt,name=input_notes,json=inputNotes,proto3" json:"input_notes,omitempty"`
+	InputNotes int32 `protobuf:"varint,9,opt,name=input_notes,json=inputNotes,proto3" json:"input_notes,omitempty"`
+	// The replica of its chain that a task runs, from 0.
+	Replica int32 `protobuf:"varint,10,opt,name=replica,proto3" json:"replica,omitempty"`
+	// The replicas are to start on a new ladder, as copies of the records in chains.
+	NewLadder     bool `protobuf:"varint,11,opt,name=new_ladder,json=newLadder,proto3" json:"new_ladder,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -196,12 +201,26 @@ func (x *FitPlan) GetInputNotes() int32 {
 	return 0
 }
 
+func (x *FitPlan) GetReplica() int32 {
+	if x != nil {
+		return x.Replica
+	}
+	return 0
+}
+
+func (x *FitPlan) GetNewLadder() bool {
+	if x != nil {
+		return x.NewLadder
+	}
+	return false
+}
+
 var File_graphex_v1_fit_task_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_fit_task_proto_rawDesc = "" +
 	"\n" +
 	"\x19graphex/v1/fit_task.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/fit.proto\"\xde\x02\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/fit.proto\"\x97\x03\n" +
 	"\aFitPlan\x12'\n" +
 	"\x04step\x18\x01 \x01(\x0e2\x13.graphex.v1.FitStepR\x04step\x12*\n" +
 	"\aproblem\x18\x02 \x01(\v2\x10.graphex.v1.BlobR\aproblem\x12-\n" +
@@ -212,7 +231,11 @@ const file_graphex_v1_fit_task_proto_rawDesc = "" +
 	"\treference\x18\a \x01(\v2\x10.graphex.v1.BlobR\treference\x12\x16\n" +
 	"\x06sweeps\x18\b \x01(\x05R\x06sweeps\x12\x1f\n" +
 	"\vinput_notes\x18\t \x01(\x05R\n" +
-	"inputNotes*]\n" +
+	"inputNotes\x12\x18\n" +
+	"\areplica\x18\n" +
+	" \x01(\x05R\areplica\x12\x1d\n" +
+	"\n" +
+	"new_ladder\x18\v \x01(\bR\tnewLadder*]\n" +
 	"\aFitStep\x12\x18\n" +
 	"\x14FIT_STEP_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rFIT_STEP_READ\x10\x01\x12\x10\n" +

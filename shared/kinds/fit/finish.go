@@ -3,6 +3,7 @@ package fit
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
@@ -61,9 +62,10 @@ func gather(ctx context.Context, store blob.Store, plan *pb.FitPlan) (f fitrepor
 	f.Fit, f.Result = &fitted.Fit{IDs: p.IDs, Graph: p.Graph, Sites: p.Sites}, plan.GetResult()
 	f.Weights = make([]sketch.Sketch, len(p.IDs))
 	positions := make([]align.Moments, len(p.Graph.Missing))
-	for _, chain := range plan.GetChains() {
+	draws := make([][]fitted.Draw, f.Result.GetChains())
+	for k, stored := range plan.GetChains() {
 		var r record
-		if err := load(ctx, store, chain, r.parts()...); err != nil {
+		if err := load(ctx, store, stored, r.parts()...); err != nil {
 			return f, err
 		}
 		for node := range f.Weights {
@@ -72,8 +74,10 @@ func gather(ctx context.Context, store blob.Store, plan *pb.FitPlan) (f fitrepor
 		for node := range positions {
 			positions[node].Merge(r.positions[node])
 		}
-		f.Draws = append(f.Draws, r.thinned.Draws...)
+		chain := k / replicas(f.Result)
+		draws[chain] = fillDraws(draws[chain], r.thinned.Draws)
 	}
+	f.Draws = slices.Concat(draws...)
 	if f.Latent() {
 		placeNodes(&f, positions)
 	}

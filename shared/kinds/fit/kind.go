@@ -1,7 +1,8 @@
 // Package fit is the job that fits the model to an observed graph.
 //
 // One task reads the inputs. Then stages alternate: a task for each chain runs it up to a planned number of
-// sweeps, and one task reviews all the chains, to plan more sweeps or to write the results.
+// sweeps, and one task reviews all the chains, to plan more sweeps or to write the results. With tempering a chain
+// is a group of tasks, one for each replica, and several short stages may pass between reviews.
 package fit
 
 import (
@@ -41,9 +42,14 @@ func (Kind) Advance(spec *pb.JobSpec, state *pb.Parcel, outputs []*pb.Parcel) (*
 		plan.Files = nil
 		return reviewStage(spec.GetFit(), plan), nil
 	case plan.GetStep() == pb.FitStep_FIT_STEP_RUN:
-		plan.Sweeps = plannedSweeps(plan.GetResult())
-		plan.Chains, err = job.UnpackAll[*pb.Blob](outputs)
-		return reviewStage(spec.GetFit(), plan), err
+		plan.Sweeps, plan.NewLadder = stageEnd(plan), false
+		if plan.Chains, err = job.UnpackAll[*pb.Blob](outputs); err != nil {
+			return nil, err
+		}
+		if plan.GetSweeps() < plannedSweeps(plan.GetResult()) {
+			return runStage(spec.GetFit(), plan), nil
+		}
+		return reviewStage(spec.GetFit(), plan), nil
 	}
 	next, err := job.Unpack[*pb.FitPlan](outputs[0])
 	if err != nil {
@@ -67,7 +73,11 @@ func (Kind) Run(ctx context.Context, spec *pb.JobSpec, input *pb.Parcel, env job
 	case pb.FitStep_FIT_STEP_READ:
 		output, err = read(ctx, spec.GetFit(), env)
 	case pb.FitStep_FIT_STEP_RUN:
-		output, err = runChain(ctx, spec, plan, env)
+		if plan.GetResult().GetTempering() != nil {
+			output, err = runReplica(ctx, spec, plan, env)
+		} else {
+			output, err = runChain(ctx, spec, plan, env)
+		}
 	case pb.FitStep_FIT_STEP_REVIEW:
 		output, err = review(ctx, spec, plan, env)
 	default:

@@ -27,8 +27,13 @@ func traceNames(result *pb.FitResult) (names []string) {
 	return names
 }
 
-func (r *runner) beginDraws() {
+func (r *runner) clearTraces() {
 	clear(r.traces)
+	r.coldSweeps = nil
+}
+
+func (r *runner) beginDraws() {
+	r.clearTraces()
 	r.weights = make([]sketch.Sketch, r.nodes)
 	if r.surveyor != nil {
 		r.positions = make([]align.Moments, r.nodes)

@@ -26,7 +26,7 @@ func review(ctx context.Context, job *pb.JobSpec, plan *pb.FitPlan, store blob.S
 		beginWarmup(result)
 		return plan, nil
 	}
-	quantities, err := loadTraces(ctx, store, plan)
+	quantities, err := loadTraces(ctx, spec, store, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -35,30 +35,38 @@ func review(ctx context.Context, job *pb.JobSpec, plan *pb.FitPlan, store blob.S
 			return nil, err
 		}
 	}
+	tally, err := tallySwaps(ctx, store, plan)
+	if err != nil {
+		return nil, err
+	}
 	if planSweeps(spec, result, summarise(result, quantities)) {
-		return plan, nil
+		if isTempered(spec) && result.GetDraws() == 0 {
+			err = newLadders(ctx, spec, plan, tally, store)
+		}
+		return plan, err
 	}
 	noteTruncation(result)
 	noteLatent(result)
 	if !result.GetConverged() {
 		result.Reasons = append(result.Reasons, remedy(spec))
 	}
+	adviseTempering(spec, result, tally)
 	return plan, finish(ctx, job, plan, quantities, store)
 }
 
 // loadTraces returns the draws or, before there are any, the second half of the warm-up.
-func loadTraces(ctx context.Context, store blob.Store, plan *pb.FitPlan) (quantities []quantity, err error) {
+func loadTraces(ctx context.Context, spec *pb.FitSpec, store blob.Store, plan *pb.FitPlan) (quantities []quantity, err error) {
 	for _, name := range traceNames(plan.GetResult()) {
 		quantities = append(quantities, quantity{name: name})
 	}
-	for _, chain := range plan.GetChains() {
-		var traces [][]float64
-		if err := load(ctx, store, chain, &traces); err != nil {
+	for chain := range int(plan.GetResult().GetChains()) {
+		traces, err := chainTraces(ctx, store, plan, chain)
+		if err != nil {
 			return nil, err
 		}
 		for k, trace := range traces {
 			if plan.GetResult().GetDraws() == 0 {
-				trace = trace[len(trace)-int(coldWarmup(plan.GetResult()))/2:]
+				trace = trace[len(trace)-int(max(firstRound, doublingWarmup(spec, plan.GetResult())/2)):]
 			}
 			quantities[k].chains = append(quantities[k].chains, trace)
 		}
@@ -91,8 +99,9 @@ func summarise(result *pb.FitResult, quantities []quantity) (estimates []*pb.Est
 			result.Reasons = append(result.Reasons, reason)
 		}
 	}
-	if result.GetLatent() != nil && result.GetChains() == 1 {
-		result.Reasons = append(result.Reasons, "One chain cannot show that its map is not folded: run --chains 2 or more.")
+	if result.GetLatent() != nil && result.GetChains() == 1 && result.GetTempering().GetRoundTrips() < enoughRoundTrips {
+		result.Reasons = append(result.Reasons, fmt.Sprintf(
+			"One chain cannot show that its map is not folded: run --chains 2 or more, or --replicas for %d round trips.", enoughRoundTrips))
 	}
 	result.Converged = result.GetReasons() == nil
 	return estimates

@@ -35,14 +35,17 @@ func likelyDraws(spec *pb.FitSpec) int32 {
 }
 
 func beginWarmup(result *pb.FitResult) {
-	result.Warmup, result.Draws = firstWarmup, 0
+	result.Warmup, result.Draws, result.Tempering = firstWarmup, 0, nil
 	if latent := result.GetLatent(); latent != nil { // A map moves too slowly to be judged on fewer sweeps.
 		result.Warmup = latent.GetAnnealing() + 2*firstWarmup
 	}
 }
 
-// coldWarmup is the warm-up that follows any annealing.
-func coldWarmup(result *pb.FitResult) int32 {
+// doublingWarmup is the part of the warm-up that doubles: that on ladders, or else that after any annealing.
+func doublingWarmup(spec *pb.FitSpec, result *pb.FitResult) int32 {
+	if isTempered(spec) {
+		return result.GetTempering().GetWarmup()
+	}
 	return result.GetWarmup() - result.GetLatent().GetAnnealing()
 }
 
@@ -54,9 +57,9 @@ func planSweeps(spec *pb.FitSpec, result *pb.FitResult, estimates []*pb.Estimate
 	for _, estimate := range estimates {
 		rhat, ess = max(rhat, estimate.GetRhat()), min(ess, estimate.GetEssBulk())
 	}
-	switch draws := result.GetDraws(); {
-	case draws == 0 && !(rhat < warmRhat) && coldWarmup(result) < maxWarmup:
-		result.Warmup += coldWarmup(result)
+	switch draws, warmup := result.GetDraws(), doublingWarmup(spec, result); {
+	case draws == 0 && (!(rhat < warmRhat) && warmup < maxWarmup || isTempered(spec) && warmup < leastRounds):
+		result.Warmup += max(firstRound, warmup)
 	case draws == drawLimit(spec):
 		return false
 	case spec.Draws != nil:

@@ -33,17 +33,20 @@ func runStage(spec *pb.FitSpec, plan *pb.FitPlan) *job.Stage {
 	plan.Step = pb.FitStep_FIT_STEP_RUN
 	result := plan.GetResult()
 	stage := newStage(spec, plan)
-	sweeps := plannedSweeps(result) - plan.GetSweeps()
+	sweeps, count := stageEnd(plan)-plan.GetSweeps(), replicas(result)
 	problemMemory, chainMemory := methodMemory(result)
-	for chain := range result.GetChains() {
-		own := proto.CloneOf(plan)
-		own.Chain = chain
-		if own.GetChains() != nil {
-			own.Chains = own.GetChains()[chain : chain+1]
+	own := proto.CloneOf(plan)
+	for k := range int(result.GetChains()) * count {
+		own.Chain, own.Replica = int32(k/count), int32(k%count)
+		if plan.GetChains() != nil {
+			own.Chains = plan.GetChains()[k : k+1]
 		}
-		stage.Tasks = append(stage.Tasks, &pb.Task{
-			Input: job.Pack(own), Work: float64(sweeps), Memory: chainMemory + 3*recordBytes(spec, result), SharedMemory: problemMemory,
-		})
+		task := &pb.Task{Input: job.Pack(own), Work: float64(sweeps), Memory: chainMemory + 3*recordBytes(spec, result), SharedMemory: problemMemory}
+		if count > 1 {
+			task.Group = 1 + own.GetChain()
+		}
+		stage.Tasks = append(stage.Tasks, task)
+		stage.WorkAfter += float64(plannedSweeps(result) - stageEnd(plan))
 	}
 	return stage
 }
@@ -61,6 +64,7 @@ func newStage(spec *pb.FitSpec, plan *pb.FitPlan) *job.Stage {
 	count := int64(result.GetChains())
 	stage := &job.Stage{Name: "sampling", State: job.Pack(plan)}
 	stage.ResultSize = nodeRowBytes*result.GetData().GetNodes() + drawRowBytes*count*int64(max(result.GetDraws(), likelyDraws(spec)))
+	count *= int64(replicas(result))
 	stage.Disk = stage.ResultSize + 2*count*recordBytes(spec, result)
 	stage.WorkAfter = float64(count) * float64(max(0, likelyDraws(spec)-result.GetDraws()))
 	if result.GetDraws() == 0 {

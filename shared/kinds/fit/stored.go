@@ -12,6 +12,7 @@ import (
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/finite"
 	"github.com/graphex/graphex/shared/fitted"
+	"github.com/graphex/graphex/shared/ladder"
 	"github.com/graphex/graphex/shared/posterior"
 	"github.com/graphex/graphex/shared/sketch"
 )
@@ -32,9 +33,13 @@ type problem struct {
 
 // record is a chain and what it has drawn. A checkpoint and a task's output are both one.
 type record struct {
+	// ladder is zero unless the chain is a replica.
+	ladder ladder.Ladder
 	// traces has a series for each of traceNames: of the warm-up until that is over, and from then on of the draws.
 	traces [][]float64
-	sweeps int
+	// coldSweeps are those at which a replica added to its traces.
+	coldSweeps []int
+	sweeps     int
 	// weights follow the order of the graph's nodes.
 	weights []sketch.Sketch
 	// positions are those of the aligned draws, if any location is latent.
@@ -43,9 +48,9 @@ type record struct {
 	state     chainState
 }
 
-// parts puts the traces first, so that a review need decode no further.
+// parts puts the ladder and traces first, so that a review need decode no further.
 func (r *record) parts() []any {
-	return []any{&r.traces, &r.sweeps, &r.weights, &r.positions, &r.thinned, &r.state}
+	return []any{&r.ladder, &r.traces, &r.coldSweeps, &r.sweeps, &r.weights, &r.positions, &r.thinned, &r.state}
 }
 
 func encode(w io.Writer, parts ...any) error {

@@ -72,8 +72,12 @@ func (s *surveyor) survey(locations, reference []space.Point) (aligned []space.P
 
 // chooseReference stores the first chain's map, as the one to which later draws are aligned.
 func chooseReference(ctx context.Context, store blob.Store, plan *pb.FitPlan) (*pb.Blob, error) {
+	byRung, err := recordsByRung(ctx, store, plan, 0)
+	if err != nil {
+		return nil, err
+	}
 	var r record
-	if err := load(ctx, store, plan.GetChains()[0], r.parts()...); err != nil {
+	if err := load(ctx, store, byRung[0], r.parts()...); err != nil {
 		return nil, err
 	}
 	return save(ctx, store, r.state.Collapsed.Locations)

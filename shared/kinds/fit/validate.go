@@ -19,7 +19,7 @@ const (
 
 // Validate implements [job.Kind].
 func (Kind) Validate(job *pb.JobSpec) error {
-	for _, check := range []func(*pb.FitSpec) error{checkInputs, checkLatent, checkCounts, checkKernel, checkPriors, checkMethod} {
+	for _, check := range []func(*pb.FitSpec) error{checkInputs, checkLatent, checkCounts, checkTempering, checkKernel, checkPriors, checkMethod} {
 		if err := check(job.GetFit()); err != nil {
 			return err
 		}
