@@ -6,12 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/graphex/graphex/shared/space"
 )
 
 type interval struct{ Q025, Q975 float64 }
@@ -45,9 +48,18 @@ func (t *trial) fit(binary string) (outcome, error) {
 	if err := errors.Join(os.WriteFile(edges, t.edgeList(), 0o600), os.WriteFile(locations, t.locations(), 0o600)); err != nil {
 		return outcome{}, err
 	}
-	cmd := exec.Command(binary, "fit", edges, "--locations", locations, "--out", out, "--json", "--threads=1",
-		"--chains=2", "--draws=1000", fmt.Sprint("--self-loops=", t.selfLoops), fmt.Sprint("--seed=", t.seed))
-	for name, prior := range priors {
+	cmd := exec.Command(binary, "fit", edges, "--out", out, "--json", "--threads=1",
+		"--chains=2", fmt.Sprint("--self-loops=", t.selfLoops), fmt.Sprint("--seed=", t.seed))
+	cmd.Args = append(cmd.Args, t.suite.flags...)
+	if t.layout.hidden == 1 {
+		cmd.Args = append(cmd.Args, fmt.Sprint("--dim=", t.layout.dim))
+	} else {
+		cmd.Args = append(cmd.Args, "--locations", locations, fmt.Sprint("--infer-missing=", t.layout.hidden > 0))
+	}
+	for name, prior := range t.suite.priors() {
+		if name == "scale" {
+			prior.Mean -= math.Log(t.layout.unit())
+		}
 		cmd.Args = append(cmd.Args, fmt.Sprintf("--prior=%s=%g,%g", name, prior.Mean, prior.SD))
 	}
 	var stderr bytes.Buffer
@@ -61,7 +73,15 @@ func (t *trial) fit(binary string) (outcome, error) {
 }
 
 func (t *trial) judge(printed []byte, nodesFile string) (outcome, error) {
-	var result struct{ Parameters map[string]interval }
+	var result struct {
+		Parameters map[string]interval
+		Latent     struct {
+			Invariants []struct {
+				Nodes    []json.Number
+				Estimate interval
+			}
+		}
+	}
 	if err := json.Unmarshal(printed, &result); err != nil {
 		return outcome{}, err
 	}
@@ -70,6 +90,12 @@ func (t *trial) judge(printed []byte, nodesFile string) (outcome, error) {
 	side := map[string]int{hubWeight: weight.side(t.graph.Nodes[hub].Weight)}
 	for name, truth := range t.truth {
 		side[name] = result.Parameters[name].side(truth)
+	}
+	if invariants := result.Latent.Invariants; invariants != nil {
+		a, errA := invariants[0].Nodes[0].Int64()
+		b, errB := invariants[0].Nodes[1].Int64()
+		distance := space.Geometry{Dim: t.layout.dim}.Distance(t.graph.Nodes[a].Location, t.graph.Nodes[b].Location)
+		side[hubDistance], err = invariants[0].Estimate.side(distance/t.layout.unit()), errors.Join(err, errA, errB)
 	}
 	return outcome{t.layout.name, len(t.graph.Nodes), len(t.graph.Edges), side}, err
 }
@@ -100,6 +126,9 @@ func (t *trial) edgeList() []byte {
 func (t *trial) locations() []byte {
 	text := []byte(strings.Join([]string{"id", "x", "y"}[:1+t.layout.dim], ","))
 	for id, node := range t.graph.Nodes {
+		if t.layout.hidden > 0 && id%t.layout.hidden == 0 {
+			continue
+		}
 		text = fmt.Appendf(text, "\n%d", id)
 		for _, x := range node.Location[:t.layout.dim] {
 			text = fmt.Appendf(text, ",%g", x)

@@ -19,14 +19,19 @@ func main() {
 	binary := flag.String("graphex", "graphex", "path of the binary to check")
 	graphs := flag.Int("graphs", 200, "number of graphs")
 	seed := flag.Uint64("seed", 1, "seed of the truths, the graphs and the fits")
+	name := flag.String("suite", "observed", "what to check: observed, fast, latent or tempered")
 	flag.Parse()
+	suite, known := suites[*name]
+	if !known {
+		log.Fatalf("there is no suite %q: see -help", *name)
+	}
 
 	outcomes := make([]outcome, *graphs)
 	var trials errgroup.Group
 	trials.SetLimit(runtime.GOMAXPROCS(0))
 	for index := range outcomes {
 		trials.Go(func() error {
-			trial, err := newTrial(*seed, index)
+			trial, err := suite.newTrial(*seed, index)
 			if err == nil {
 				outcomes[index], err = trial.fit(*binary)
 			}
@@ -41,7 +46,7 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Fprintln(os.Stderr)
-	if !report(outcomes) {
+	if !suite.report(outcomes) {
 		log.Fatal("a coverage is out of bounds: 89-99.5% for each quantity, 93-97% pooled")
 	}
 }

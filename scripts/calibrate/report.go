@@ -6,19 +6,18 @@ import (
 	"strings"
 )
 
-const hubWeight = "hub's weight"
-
-var quantities = []string{"size", "sigma", "tilt", "gamma", "scale", hubWeight}
+const hubWeight, hubDistance = "hub's weight", "hubs' distance"
 
 // report prints a Markdown table of coverage, and says whether it is within bounds.
-func report(outcomes []outcome) (calibrated bool) {
+func (s suite) report(outcomes []outcome) (calibrated bool) {
+	quantities := s.quantities()
 	fmt.Printf("| Locations | Graphs | %s | Pooled |\n|---|%s\n", strings.Join(quantities, " | "), strings.Repeat("--:|", len(quantities)+2))
-	for _, l := range layouts {
-		printRow(l.name, slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.layout != l.name }), 0)
+	for _, l := range s.layouts {
+		s.printRow(l.name, slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.layout != l.name }), 0)
 	}
-	each, pooled := printRow("**All**", outcomes, 0)
-	printRow("Truth below the interval", outcomes, -1)
-	printRow("Truth above the interval", outcomes, 1)
+	each, pooled := s.printRow("**All**", outcomes, 0)
+	s.printRow("Truth below the interval", outcomes, -1)
+	s.printRow("Truth above the interval", outcomes, 1)
 
 	var nodes, edges []int
 	for _, o := range outcomes {
@@ -29,7 +28,8 @@ func report(outcomes []outcome) (calibrated bool) {
 }
 
 // printRow prints and returns the percentage of truths on one side, for each quantity and for all.
-func printRow(name string, outcomes []outcome, side int) (each []float64, pooled float64) {
+func (s suite) printRow(name string, outcomes []outcome, side int) (each []float64, pooled float64) {
+	quantities := s.quantities()
 	fmt.Printf("| %s | %d |", name, len(outcomes))
 	for _, quantity := range quantities {
 		count := 0

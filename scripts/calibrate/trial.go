@@ -5,37 +5,15 @@ import (
 
 	"github.com/graphex/graphex/shared/levy"
 	"github.com/graphex/graphex/shared/model"
-	"github.com/graphex/graphex/shared/posterior"
 	"github.com/graphex/graphex/shared/rng"
 	"github.com/graphex/graphex/shared/sampler"
 	"github.com/graphex/graphex/shared/space"
 )
 
-// priors are normal on the logarithm of the parameter, or for sigma of 1 - σ.
-var priors = map[string]posterior.Prior{
-	"size": {Mean: 4.4, SD: 0.3}, "sigma": {Mean: -0.2, SD: 0.3}, "tilt": {Mean: 0.2, SD: 0.4},
-	"gamma": {Mean: 0.6, SD: 0.35}, "scale": {Mean: 0, SD: 0.5},
-}
-
 const roughNodes = 400
 
-// layout is a law of locations: uniform in a box, or on a number of points scattered about a few centres.
-type layout struct {
-	name        string
-	dim, points int
-	extent      float64
-}
-
-var layouts = []layout{
-	{"Line, uniform", 1, 0, 5},
-	{"Plane, uniform", 2, 0, 5},
-	{"Plane, uniform and wide", 2, 0, 15},
-	{"Line, clustered", 1, 5000, 10},
-	{"Plane, clustered", 2, 5000, 10},
-	{"Plane, 30 shared locations", 2, 30, 10},
-}
-
 type trial struct {
+	suite     suite
 	layout    layout
 	selfLoops bool
 	seed      uint64
@@ -43,10 +21,10 @@ type trial struct {
 	graph     *sampler.Graph
 }
 
-func newTrial(seed uint64, index int) (*trial, error) {
-	random := rng.New(seed, uint64(index))
+func (s suite) newTrial(seed uint64, index int) (*trial, error) {
+	random, priors, layouts := rng.New(seed, uint64(index)), s.priors(), s.layouts
 	draw := func(name string) float64 { return math.Exp(priors[name].Mean + priors[name].SD*random.Normal()) }
-	t := &trial{layout: layouts[index%len(layouts)], selfLoops: index/len(layouts)%2 == 1, seed: random.Below(1 << 53)}
+	t := &trial{suite: s, layout: layouts[index%len(layouts)], selfLoops: index/len(layouts)%2 == 1, seed: random.Below(1 << 53)}
 	m := model.Model{
 		Size:    draw("size"),
 		Weights: levy.GeneralisedGamma{Sigma: 1 - draw("sigma"), Tilt: draw("tilt")},
@@ -54,7 +32,7 @@ func newTrial(seed uint64, index int) (*trial, error) {
 		Extent:  t.layout.extent, Dim: t.layout.dim,
 	}
 	t.truth = map[string]float64{
-		"size": m.Size, "sigma": m.Weights.Sigma, "tilt": m.Weights.Tilt, "gamma": m.Kernel.Gamma, "scale": m.Kernel.Scale,
+		"size": m.Size, "sigma": m.Weights.Sigma, "tilt": m.Weights.Tilt, "gamma": m.Kernel.Gamma, "scale": m.Kernel.Scale / t.layout.unit(),
 	}
 	design, err := t.layout.design(m, &random)
 	if err != nil {
@@ -62,6 +40,14 @@ func newTrial(seed uint64, index int) (*trial, error) {
 	}
 	t.graph = design.Sample(random.Uint64())
 	return t, nil
+}
+
+// unit is the length that the fit calls 1: a latent box is the unit one.
+func (l layout) unit() float64 {
+	if l.hidden == 1 {
+		return l.extent
+	}
+	return 1
 }
 
 func (l layout) design(m model.Model, random *rng.Stream) (*sampler.Design, error) {

@@ -91,6 +91,15 @@ func (g Graph) TypicalDistance() (typical float64) {
 	return typical
 }
 
+// LongestEdge is the greatest length of an edge between observed locations.
+func (g Graph) LongestEdge() (longest float64) {
+	located := g.Located()
+	for _, edge := range located.Edges {
+		longest = max(longest, located.length(edge))
+	}
+	return longest
+}
+
 func (g Graph) length(edge [2]int32) float64 {
 	if g.Locations == nil {
 		return 0

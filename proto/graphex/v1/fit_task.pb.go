@@ -103,7 +103,9 @@ type FitPlan struct {
 	// The replica of its chain that a task runs, from 0.
 	Replica int32 `protobuf:"varint,10,opt,name=replica,proto3" json:"replica,omitempty"`
 	// The replicas are to start on a new ladder, as copies of the records in chains.
-	NewLadder     bool `protobuf:"varint,11,opt,name=new_ladder,json=newLadder,proto3" json:"new_ladder,omitempty"`
+	NewLadder bool `protobuf:"varint,11,opt,name=new_ladder,json=newLadder,proto3" json:"new_ladder,omitempty"`
+	// Length of the longest edge between observed locations.
+	LongestEdge   float64 `protobuf:"fixed64,12,opt,name=longest_edge,json=longestEdge,proto3" json:"longest_edge,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -215,12 +217,19 @@ func (x *FitPlan) GetNewLadder() bool {
 	return false
 }
 
+func (x *FitPlan) GetLongestEdge() float64 {
+	if x != nil {
+		return x.LongestEdge
+	}
+	return 0
+}
+
 var File_graphex_v1_fit_task_proto protoreflect.FileDescriptor
 
 const file_graphex_v1_fit_task_proto_rawDesc = "" +
 	"\n" +
 	"\x19graphex/v1/fit_task.proto\x12\n" +
-	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/fit.proto\"\x97\x03\n" +
+	"graphex.v1\x1a\x15graphex/v1/blob.proto\x1a\x14graphex/v1/fit.proto\"\xba\x03\n" +
 	"\aFitPlan\x12'\n" +
 	"\x04step\x18\x01 \x01(\x0e2\x13.graphex.v1.FitStepR\x04step\x12*\n" +
 	"\aproblem\x18\x02 \x01(\v2\x10.graphex.v1.BlobR\aproblem\x12-\n" +
@@ -235,7 +244,8 @@ const file_graphex_v1_fit_task_proto_rawDesc = "" +
 	"\areplica\x18\n" +
 	" \x01(\x05R\areplica\x12\x1d\n" +
 	"\n" +
-	"new_ladder\x18\v \x01(\bR\tnewLadder*]\n" +
+	"new_ladder\x18\v \x01(\bR\tnewLadder\x12!\n" +
+	"\flongest_edge\x18\f \x01(\x01R\vlongestEdge*]\n" +
 	"\aFitStep\x12\x18\n" +
 	"\x14FIT_STEP_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rFIT_STEP_READ\x10\x01\x12\x10\n" +

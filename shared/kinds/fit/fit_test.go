@@ -205,11 +205,21 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"both fixed and given":    {good, &pb.FitSpec{Gamma: proto.Float64(1), Priors: &pb.Priors{Gamma: &pb.Prior{Sd: 1}}}},
 		"--gamma needs locations": {files{edges: good.edges}, &pb.FitSpec{Gamma: proto.Float64(1)}},
 		"edges.txt":               {files{edges: "a a\nb b\n"}, &pb.FitSpec{}},
+		"too low to compute":      {good, &pb.FitSpec{Gamma: proto.Float64(100), Scale: proto.Float64(0.01)}},
 		"--drop-unlocated":        {files{good.edges, "id,x\na,1\nb,2\n"}, &pb.FitSpec{}},
 	} {
 		runner := new(jobtest.Runner)
 		if _, err := runner.Run(t.Context(), Kind{}, c.files.job(runner, c.options)); !fault.IsBadInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input naming %q", err, want)
+		}
+	}
+}
+
+func TestAnEstimatedKernelTooSteepToComputeDoesNotConverge(t *testing.T) {
+	result := &pb.FitResult{Converged: true, Fixed: map[string]float64{"gamma": 12}, Parameters: &pb.Estimates{Scale: &pb.Estimate{Median: 1}}}
+	for _, longest := range []float64{100, 4000} {
+		if judgeSteepness(&pb.FitPlan{Result: result, LongestEdge: longest}); result.GetConverged() != (longest == 100) {
+			t.Errorf("an edge of %g gives %v", longest, result)
 		}
 	}
 }

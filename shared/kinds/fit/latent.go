@@ -3,13 +3,14 @@ package fit
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/fault"
 	"github.com/graphex/graphex/shared/network"
 	"github.com/graphex/graphex/shared/posterior"
 )
+
+const edgeLengthColumn = "edge_length"
 
 const minExtent, maxExtent = 1e-6, 1e6
 
@@ -76,7 +77,7 @@ func describeLatent(graph posterior.Graph, ids []string) *pb.Latent {
 		latent.Invariants = append(latent.Invariants,
 			&pb.Invariant{Name: fmt.Sprint("hub_distance_", k+1), Nodes: []string{ids[pair[0]], ids[pair[1]]}})
 	}
-	latent.Invariants = append(latent.Invariants, &pb.Invariant{Name: "edge_length"}, &pb.Invariant{Name: "map_gap"})
+	latent.Invariants = append(latent.Invariants, &pb.Invariant{Name: edgeLengthColumn}, &pb.Invariant{Name: "map_gap"})
 	return latent
 }
 
@@ -86,11 +87,10 @@ func noteLatent(result *pb.FitResult) {
 	if latent.GetDim() == 0 {
 		return
 	}
-	kernel := func(name string, e *pb.Estimate) float64 { return cmp.Or(result.GetFixed()[name], e.GetMedian()) }
-	gamma, scale := kernel("gamma", result.GetParameters().GetGamma()), kernel("scale", result.GetParameters().GetScale())
-	if wanted := posterior.GridSitesFor(int(latent.GetDim()), latent.GetExtent()*gamma/scale); wanted > 2*int(result.GetSites()) &&
+	kernel := centralKernel(result)
+	if wanted := posterior.GridSitesFor(int(latent.GetDim()), latent.GetExtent()*kernel.Gamma/kernel.Scale); wanted > 2*int(result.GetSites()) &&
 		int64(result.GetSites()) < result.GetData().GetNodes() {
 		result.Notes = append(result.Notes, fmt.Sprintf("The kernel falls steeply within one site, which can bias it and the size: check with --sites %d.",
-			slices.Min([]int{wanted, int(result.GetData().GetNodes()), posterior.MaxSites})))
+			min(wanted, int(result.GetData().GetNodes()), posterior.MaxSites)))
 	}
 }

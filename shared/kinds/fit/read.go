@@ -56,8 +56,12 @@ func read(ctx context.Context, spec *pb.FitSpec, store blob.Store) (*pb.FitPlan,
 	if len(p.Sites) == posterior.MaxSites && len(places) > posterior.MaxSites {
 		result.Notes = append(result.Notes, "Edges are short beside the spacing of nodes, and sites are at their limit, so gamma and scale may be overestimated.")
 	}
-	stored, err := save(ctx, store, p)
-	return &pb.FitPlan{Problem: stored, Result: result, InputNotes: int32(len(result.GetNotes()))}, err
+	plan := &pb.FitPlan{Result: result, InputNotes: int32(len(result.GetNotes())), LongestEdge: graph.LongestEdge()}
+	if err := checkSteepness(plan); err != nil {
+		return nil, err
+	}
+	plan.Problem, err = save(ctx, store, p)
+	return plan, err
 }
 
 // ReadNetwork reads the graph that a specification names, and its locations if it has any.

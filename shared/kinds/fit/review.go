@@ -47,9 +47,10 @@ func review(ctx context.Context, job *pb.JobSpec, plan *pb.FitPlan, store blob.S
 	}
 	noteTruncation(result)
 	noteLatent(result)
-	if !result.GetConverged() {
+	if !result.GetConverged() && result.GetDraws() == drawLimit(spec) {
 		result.Reasons = append(result.Reasons, remedy(spec))
 	}
+	judgeSteepness(plan)
 	adviseTempering(spec, result, tally)
 	return plan, finish(ctx, job, plan, quantities, store)
 }

@@ -77,7 +77,8 @@ func tallySwaps(ctx context.Context, store blob.Store, plan *pb.FitPlan) (tally 
 // newLadders plans a round of warm-up. Each replica starts as a copy of the one nearest its heat.
 func newLadders(ctx context.Context, spec *pb.FitSpec, plan *pb.FitPlan, tally ladder.Tally, store blob.Store) error {
 	result := plan.GetResult()
-	old, heats := []float64{0}, []float64(nil)
+	var heats []float64
+	old := []float64{0}
 	if tempering := result.GetTempering(); tempering == nil {
 		heats = ladder.Even(chooseReplicas(spec, 4+int(math.Sqrt(float64(result.GetData().GetEdges()))/2)))
 	} else {
