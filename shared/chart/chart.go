@@ -46,8 +46,8 @@ const (
 	Segments
 	// Dots have their Radius in pixels, and show their Text under the pointer.
 	Dots
-	// Discs have their Radius in units of Y.
-	Discs
+	// Rings have their Radius in units of Y, and need an Aspect.
+	Rings
 	// Labels write their Text beside the points, apart from those that would overlap an earlier one.
 	Labels
 )

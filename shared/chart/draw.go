@@ -32,6 +32,7 @@ type shape struct {
 	Opacity         float64
 	Stroke, Fill    string
 	Circles, Labels []spot
+	Hollow          bool
 }
 
 type spot struct {
@@ -48,6 +49,10 @@ func (c Chart) draw() *drawing {
 	var xs, ys []float64
 	for _, series := range c.Series {
 		xs, ys = append(xs, series.X...), append(append(ys, series.Y...), series.High...)
+		for k := 0; series.Mark == Rings && k < len(series.X); k++ {
+			x, y, radius := series.X[k], series.Y[k], series.Radius[k]
+			xs, ys = append(xs, x-radius*c.Aspect, x+radius*c.Aspect), append(ys, y-radius, y+radius)
+		}
 	}
 	d := &drawing{Chart: c, x: newScale(c.X, xs, left, c.Width-right), y: newScale(c.Y, ys, c.Height-bottom, top)}
 	if c.Aspect > 0 {
@@ -85,8 +90,8 @@ func (d *drawing) shape(s Series) shape {
 		slices.Reverse(xs[len(s.X):])
 		slices.Reverse(ys[len(s.X):])
 		drawn.Fill = d.path(xs, ys, len(xs))
-	case Dots, Discs:
-		drawn.Circles = d.spots(s)
+	case Dots, Rings:
+		drawn.Circles, drawn.Hollow = d.spots(s), s.Mark == Rings
 	case Labels:
 		drawn.Labels = d.apart(d.spots(s))
 	}
@@ -109,7 +114,7 @@ func (d *drawing) path(xs, ys []float64, run int) string {
 func (d *drawing) spots(s Series) (spots []spot) {
 	for k := range s.X {
 		one := spot{X: d.x.pixel(s.X[k]), Y: d.y.pixel(s.Y[k]), Radius: 3}
-		if s.Mark == Discs {
+		if s.Mark == Rings {
 			one.Radius = round(s.Radius[k] * d.y.pixelsPerUnit())
 		} else if s.Radius != nil {
 			one.Radius = round(s.Radius[k])

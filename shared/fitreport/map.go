@@ -1,7 +1,6 @@
 package fitreport
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,13 +10,15 @@ import (
 )
 
 // shownEdges bounds a map's size, and uncertainNodes the clutter of its errors.
-const shownEdges, uncertainNodes = 2500, 40
+const shownEdges, uncertainNodes = 2500, 12
 
 func (f Finished) mapSection(shown []node) page.Section {
 	points, text := f.Graph.Locations, "The observed locations."
 	if f.Positions != nil {
-		points, text = f.Positions, fmt.Sprintf("Posterior mean positions, which are known only up to shifts, turns and reflections. "+
-			"Orange shows the root mean square error of the %d heaviest nodes.", min(len(shown), uncertainNodes))
+		points, text = f.Positions, "Posterior mean positions. Orange shows the root mean square error of the heaviest inferred ones."
+	}
+	if f.Extent > 0 {
+		text += " The map is known only up to shifts, turns and reflections."
 	}
 	const key = " A dot's area follows its weight, and a sample of the edges is drawn."
 	view := func(title string, y int) chart.Chart {
@@ -38,13 +39,15 @@ func (f Finished) mapSection(shown []node) page.Section {
 	return section
 }
 
+func (f Finished) isUncertain(n node) bool { return f.Spreads != nil && f.Spreads[n.index] > 0 }
+
 func (f Finished) lineMap(shown []node, points []space.Point) chart.Chart {
 	dots, spreads := chart.Series{Mark: chart.Dots, Colour: chart.Blue, Fade: 0.5}, chart.Series{Mark: chart.Segments, Colour: chart.Orange}
-	for k, n := range shown {
+	for _, n := range shown {
 		x := points[n.index][0]
 		dots.Add(x, n.weight)
 		dots.Text = append(dots.Text, n.id)
-		if f.Spreads != nil && k < uncertainNodes {
+		if f.isUncertain(n) && len(spreads.X) < 2*uncertainNodes {
 			spreads.Add(x-f.Spreads[n.index], n.weight)
 			spreads.Add(x+f.Spreads[n.index], n.weight)
 		}
@@ -84,15 +87,15 @@ func (f Finished) earthMap(shown []node, points []space.Point) chart.Chart {
 }
 
 func (f Finished) flatMap(c chart.Chart, shown []node, project func(node int) (x, y float64)) chart.Chart {
-	dots, spreads := chart.Series{Mark: chart.Dots, Colour: chart.Blue, Fade: 0.4}, chart.Series{Mark: chart.Discs, Colour: chart.Orange, Fade: 0.85}
+	dots, spreads := chart.Series{Mark: chart.Dots, Colour: chart.Blue, Fade: 0.4}, chart.Series{Mark: chart.Rings, Colour: chart.Orange, Fade: 0.4}
 	unit := 1.0
 	if f.Graph.Geometry.Sphere {
 		unit = space.EarthRadius * math.Pi / 180
 	}
-	for k, n := range shown {
+	for _, n := range shown {
 		dots.Add(project(n.index))
 		dots.Text, dots.Radius = append(dots.Text, n.id), append(dots.Radius, max(1.2, 7*math.Sqrt(n.weight/shown[0].weight)))
-		if f.Spreads != nil && k < uncertainNodes {
+		if f.isUncertain(n) && len(spreads.X) < uncertainNodes {
 			spreads.Add(project(n.index))
 			spreads.Radius = append(spreads.Radius, f.Spreads[n.index]/unit)
 		}
