@@ -3,8 +3,6 @@ package sampler
 import (
 	"math"
 
-	"gonum.org/v1/gonum/integrate/quad"
-
 	"github.com/graphex/graphex/shared/levy"
 	"github.com/graphex/graphex/shared/rng"
 )
@@ -32,7 +30,6 @@ type step struct {
 // newBand covers the weights from high down to floor, or until their measure reaches count.
 func newBand(measure levy.GeneralisedGamma, floor, high, count float64) *band {
 	b := &band{measure: measure, low: high}
-	density := func(w float64) float64 { return math.Exp(measure.LogDensity(w)) }
 	for fall := 0.125; b.low > floor && b.counts.length < count; {
 		next := newStep(measure, max(floor, b.low*(1-fall)), b.low)
 		if next.squeeze < 1-flatness {
@@ -40,7 +37,7 @@ func newBand(measure levy.GeneralisedGamma, floor, high, count float64) *band {
 			continue
 		}
 		b.steps = append(b.steps, next)
-		b.counts.add(quad.Fixed(density, next.low, b.low, 3, nil, 0))
+		b.counts.add(next.count(measure))
 		b.low, fall = next.low, min(0.125, fall*1.03)
 	}
 	b.counts.index(4)
@@ -55,6 +52,13 @@ func newStep(measure levy.GeneralisedGamma, low, high float64) step {
 		logPeak = measure.LogDensity(mode)
 	}
 	return step{low: low, width: high - low, logPeak: logPeak, squeeze: math.Exp(min(atLow, atHigh) - logPeak)}
+}
+
+// count is the measure of a step. The density is so flat on it that three Gauss points give ten digits.
+func (s step) count(measure levy.GeneralisedGamma) float64 {
+	density := func(at float64) float64 { return math.Exp(measure.LogDensity(s.low + s.width*at)) }
+	offset := math.Sqrt(0.15)
+	return s.width * (5*density(0.5-offset) + 8*density(0.5) + 5*density(0.5+offset)) / 18
 }
 
 func (b *band) draw(stream *rng.Stream) float64 {
