@@ -77,6 +77,10 @@ func checkGoals(m *pb.Model, goals []goal, locations Locations) error {
 			return fault.BadInput("--%s is %v: give a positive number", g.name, g.count)
 		}
 	}
+	if len(goals) == 2 && goals[1].count > 2*goals[0].count {
+		return fault.BadInput("--nodes %v cannot be reached with --edges %v: every node has an edge, so there are at "+
+			"most twice as many", goals[1].count, goals[0].count)
+	}
 	if len(goals) == 0 && !size.given(m) {
 		return fault.BadInput("say how large the graph is, with --size, --nodes or --edges")
 	}
@@ -91,7 +95,7 @@ func checkGoals(m *pb.Model, goals []goal, locations Locations) error {
 func open(m *pb.Model, locations Locations) []*parameter {
 	flat := gamma.given(m) && m.GetGamma() == 0
 	return slices.DeleteFunc([]*parameter{size, extent, sigma, tilt, gamma}, func(p *parameter) bool {
-		return p.given(m) || p == extent && (flat || locations != InBox)
+		return p.given(m) || p == extent && flat || (p == extent || p == gamma) && locations != InBox
 	})
 }
 

@@ -12,6 +12,8 @@ type search struct {
 	found bool
 	// The values that the function was seen to take.
 	least, most float64
+	// nearest is where it came nearest to 0, or within a hair of that.
+	nearest point
 }
 
 type point struct{ x, y float64 }
@@ -19,13 +21,16 @@ type point struct{ x, y float64 }
 // findRoot looks for a zero of f from start outwards, within low and high. If it finds one, that is where f was
 // last called. Where f is not finite, the search in that direction ends.
 func findRoot(f func(float64) float64, start, low, high float64) search {
-	result := search{least: math.Inf(1), most: math.Inf(-1)}
+	result := search{least: math.Inf(1), most: math.Inf(-1), nearest: point{start, math.Inf(1)}}
 	at := func(x float64) point {
 		y := f(x)
 		if math.IsInf(y, 0) || math.IsNaN(y) {
 			return point{x, math.NaN()}
 		}
-		result = search{math.Abs(y) < tolerance, min(result.least, y), max(result.most, y)}
+		result.found, result.least, result.most = math.Abs(y) < tolerance, min(result.least, y), max(result.most, y)
+		if math.Abs(y) < math.Abs(result.nearest.y)-0.01 {
+			result.nearest = point{x, y}
+		}
 		return point{x, y}
 	}
 	first := at(start)

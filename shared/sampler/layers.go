@@ -69,7 +69,7 @@ func newLayers(size float64, measure levy.GeneralisedGamma, expectedNodes, peakK
 	atoms += l.add(l.dust())
 	if !(atoms < maxVirtualAtoms) {
 		return nil, fault.BadInput("with sigma %v and tilt %v the weights span too many orders of magnitude to "+
-			"sample: raise --tilt or lower --sigma", measure.Sigma, measure.Tilt)
+			"sample: bring --tilt nearer 1, or lower --sigma", measure.Sigma, measure.Tilt)
 	}
 	return l, nil
 }

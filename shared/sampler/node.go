@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"math"
 	"sort"
 
 	"github.com/graphex/graphex/shared/space"
@@ -37,7 +38,7 @@ func (p *Population) Row(key Key) int {
 
 // Multiplicity is the count, at least 1, that an edge has in the model's multigraph. It is Poisson before the
 // edge is known to exist, and asking for it leaves the graph as it is.
-func (p *Population) Multiplicity(edge Edge) int64 {
+func (p *Population) Multiplicity(edge Edge) float64 {
 	from, _, _ := p.find(edge.Source)
 	to, _, _ := p.find(edge.Target)
 	rate := from.weight * to.weight
@@ -45,7 +46,10 @@ func (p *Population) Multiplicity(edge Edge) int64 {
 		rate *= 2 * p.kernel.exact(&from.location, &to.location)
 	}
 	stream := p.seed.Child(multiplicityStream).Child(uint64(edge.Source)).Child(uint64(edge.Target))
-	return stream.PositivePoisson(rate)
+	if rate > 1<<53 { // The count may not fit an integer, and is normal to within rounding.
+		return math.Round(rate + math.Sqrt(rate)*stream.Normal())
+	}
+	return float64(stream.PositivePoisson(rate))
 }
 
 func (p *Population) find(key Key) (found atom, row int32, dust bool) {

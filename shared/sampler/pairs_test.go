@@ -148,7 +148,7 @@ func TestMultiplicitiesHaveThePoissonMean(t *testing.T) {
 		p := design.Populate(seed, 1)
 		allEdges(p, func(edges []Edge) {
 			for _, edge := range edges {
-				totals[p.Node(edge.Source).Row+p.Node(edge.Target).Row] += float64(p.Multiplicity(edge))
+				totals[p.Node(edge.Source).Row+p.Node(edge.Target).Row] += p.Multiplicity(edge)
 			}
 		})
 	}

@@ -76,8 +76,12 @@ func (r *ruler) locateAll(positions []float64, segments []int32) {
 		segment := int(segments[i])
 		next := marks[segment+1 : segment+1+lookAhead]
 		segment += one(next[0] <= position) + one(next[1] <= position)
-		for marks[segment+1] <= position {
-			segment++
+		// Beside one huge segment, all the others can share a bucket. So the search gallops.
+		for stride := 1; marks[segment+1] <= position; stride *= 2 {
+			if segment+stride >= len(marks) || marks[segment+stride] > position {
+				stride = 1
+			}
+			segment += stride
 		}
 		segments[i] = int32(segment)
 	}

@@ -99,7 +99,7 @@ func (d *Design) divide(
 			if err = grow(low); err == nil {
 				err = grow(high)
 			}
-		case waste > 100*wastePerCell:
+		case waste > 10*wastePerCell:
 			err = fault.BadInput("the weights are too light and spread too thin to sample: " +
 				"lower --tilt or --extent, or raise --scale")
 		default:

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/graphex/graphex/shared/rng"
 	"github.com/graphex/graphex/shared/space"
 )
 
@@ -15,7 +16,7 @@ const (
 )
 
 // AtSites returns the neighbourhoods of locations drawn from weighted sites. Beyond [ExactSites], it measures them
-// around a systematic sample of the sites, so that counts are estimates and time stays linear.
+// around a stratified sample of the sites, so that counts are estimates and time stays linear.
 func AtSites(kernel space.Kernel, geometry space.Geometry, sites []space.Point, weights []float64) *Neighbourhoods {
 	radius := 0.0
 	for _, site := range sites {
@@ -42,11 +43,13 @@ func placeShares(weights []float64) []float64 {
 	if len(weights) <= ExactSites {
 		return shares
 	}
-	places, owed := float64(max(minPlaces, ExactSites*ExactSites/len(weights))), 0.5
-	for i, share := range shares {
-		owed += share * places
-		drawn := float64(int(owed))
-		shares[i], owed = drawn/places, owed-drawn
+	// One site is drawn from each equal stretch of the total weight. A fixed stride could fall in step with the rows.
+	places, random := max(minPlaces, ExactSites*ExactSites/len(weights)), rng.New(0)
+	ends := floats.CumSum(make([]float64, len(shares)), shares)
+	clear(shares)
+	for place := range places {
+		at := (float64(place) + random.Float64()) / float64(places)
+		shares[sort.SearchFloat64s(ends[:len(ends)-1], at)] += 1 / float64(places)
 	}
 	return shares
 }

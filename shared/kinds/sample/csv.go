@@ -59,7 +59,7 @@ func (c *csvRows) appendEdges(text []byte, edges []sampler.Edge) []byte {
 		}
 		text = c.appendName(append(text, prefix...), max(edge.Source, edge.Target))
 		if c.multiplicities {
-			text = strconv.AppendInt(append(text, ','), c.Multiplicity(edge), 10)
+			text = strconv.AppendFloat(append(text, ','), c.Multiplicity(edge), 'f', -1, 64)
 		}
 		text = append(text, '\n')
 	}
@@ -87,11 +87,7 @@ func (c *csvRows) nodeHeader() string {
 	if !c.given {
 		header += ",time"
 	}
-	if c.geometry.Sphere {
-		header += ",latitude,longitude"
-	} else {
-		header += ",x,y,z"[:2*c.geometry.Dim]
-	}
+	header += c.geometry.Columns()
 	if c.sites {
 		header += ",site"
 	}
@@ -104,14 +100,7 @@ func (c *csvRows) appendNode(text []byte, key sampler.Key) []byte {
 	if !c.given {
 		text = appendNumber(text, node.Time)
 	}
-	if c.geometry.Sphere {
-		latitude, longitude := space.ToDegrees(node.Location)
-		text = appendNumber(appendNumber(text, latitude), longitude)
-	} else {
-		for _, x := range node.Location[:c.geometry.Dim] {
-			text = appendNumber(text, x)
-		}
-	}
+	text = c.geometry.AppendFields(text, node.Location)
 	if c.sites {
 		text = c.appendRowName(append(text, ','), node.Row)
 	}

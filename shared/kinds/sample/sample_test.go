@@ -135,6 +135,13 @@ func TestNodesNameTheirSites(t *testing.T) {
 	}
 }
 
+func TestAHugeMultiplicityDoesNotOverflow(t *testing.T) {
+	graph := mustSample(t, 1, "given_nodes {} multiplicities: true", "x,weight\n0,1e12\n")
+	if count, _ := strconv.ParseFloat(graph.edges[1][2], 64); math.Abs(count/1e24-1) > 1e-9 {
+		t.Errorf("got %v", graph.edges)
+	}
+}
+
 func TestAnEmptyGraphHasHeaders(t *testing.T) {
 	if graph := mustSample(t, 1, "model {size: 1e-9}", ""); len(graph.edges) != 1 || len(graph.nodes) != 1 {
 		t.Errorf("got %v and %v", graph.edges, graph.nodes)
