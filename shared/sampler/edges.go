@@ -1,6 +1,10 @@
 package sampler
 
-import "github.com/graphex/graphex/shared/rng"
+import (
+	"iter"
+
+	"github.com/graphex/graphex/shared/rng"
+)
 
 // Key names a potential node within its [Population]. A [Roster] numbers those that turn out to have an edge.
 type Key uint64
@@ -16,7 +20,10 @@ type source struct {
 // linker draws the edges from one cell after another to the rest of the axis.
 type linker struct {
 	*Population
-	emit func([]Edge)
+	yield func(cell int, edges []Edge) bool
+	cell  int
+	// stopped says that the caller wants no more.
+	stopped bool
 
 	stream  rng.Stream
 	cover   cover
@@ -27,18 +34,20 @@ type linker struct {
 }
 
 // Edges draws the edges that start in the cells from first up to end; each edge starts in exactly one cell.
-// It hands them to emit in slices that it then reuses. After each cell it calls done, and stops at an error.
-func (p *Population) Edges(first, end int, emit func([]Edge), done func(cell int) error) error {
-	l := &linker{Population: p, emit: emit}
-	for cell := first; cell < end; cell++ {
-		if own := p.cellSpan(cell, cell+1); own.end > own.start {
-			l.linkCell(cell)
-		}
-		if err := done(cell); err != nil {
-			return err
+// It yields them with their cell, in slices that it then reuses.
+func (p *Population) Edges(first, end int) iter.Seq2[int, []Edge] {
+	return func(yield func(int, []Edge) bool) {
+		l := &linker{Population: p, yield: yield}
+		for l.cell = first; l.cell < end && !l.stopped; l.cell++ {
+			if own := p.cellSpan(l.cell, l.cell+1); own.end > own.start {
+				l.linkCell(l.cell)
+			}
 		}
 	}
-	return nil
+}
+
+func (l *linker) emit(edges []Edge) {
+	l.stopped = l.stopped || !l.yield(l.cell, edges)
 }
 
 func (l *linker) linkCell(cell int) {
@@ -49,7 +58,7 @@ func (l *linker) linkCell(cell int) {
 	l.cover.hazard.index(4)
 
 	l.linkVirtualSources(cell)
-	for i := l.firstAtom[cell] + 1; i < l.firstAtom[cell+1]; i++ {
+	for i := l.firstAtom[cell] + 1; i < l.firstAtom[cell+1] && !l.stopped; i++ {
 		l.link(&l.atoms[i], Key(i), l.axis.start(i+1), l.stream.Exp())
 	}
 	l.drawLoops(cell)
@@ -62,6 +71,9 @@ func (l *linker) linkVirtualSources(cell int) {
 	hazardOf := func(weight float64) float64 { return 2 * weight * l.cover.hazard.length }
 	for hit := range l.hitPool(cell, &l.stream, l.stream.Exp(), hazardOf) {
 		l.link(&hit.atom, hit.key, l.cover.ranges[0].start, hit.hazard)
+		if l.stopped {
+			return
+		}
 	}
 }
 

@@ -11,16 +11,21 @@ type Graph struct {
 func (d *Design) Sample(seed uint64) *Graph {
 	population := d.Populate(seed, 1)
 	var edges []Edge
-	collect := func(found []Edge) { edges = append(edges, found...) }
-	_ = population.Edges(0, d.Cells(), collect, func(int) error { return nil }) // Nothing here can fail.
+	for _, found := range population.Edges(0, d.Cells()) {
+		edges = append(edges, found...)
+	}
+	return population.Graph(edges)
+}
 
-	roster := population.NewRoster()
+// Graph gathers some of a population's edges with the nodes that they touch.
+func (p *Population) Graph(edges []Edge) *Graph {
+	roster := p.NewRoster()
 	roster.Add(edges)
 	roster.Tidy()
 	ids := roster.Number()
 	graph := &Graph{Nodes: make([]Node, 0, ids.Len()), Edges: make([][2]int32, len(edges))}
 	for key := range ids.Keys(0, ids.Len()) {
-		graph.Nodes = append(graph.Nodes, population.Node(key))
+		graph.Nodes = append(graph.Nodes, p.Node(key))
 	}
 	for i, edge := range edges {
 		a, b := int32(ids.ID(edge.Source)), int32(ids.ID(edge.Target))

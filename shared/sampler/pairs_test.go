@@ -12,7 +12,13 @@ import (
 )
 
 func allEdges(p *Population, emit func([]Edge)) {
-	_ = p.Edges(0, p.Cells(), emit, func(int) error { return nil })
+	edgesOf(p, 0, p.Cells(), emit)
+}
+
+func edgesOf(p *Population, first, end int, emit func([]Edge)) {
+	for _, edges := range p.Edges(first, end) {
+		emit(edges)
+	}
 }
 
 // checkPairs redraws one population's edges many times, and compares how often each pair of the given keys
@@ -129,7 +135,7 @@ func TestAnySplitOfCellsAndThreadsGivesTheSameEdges(t *testing.T) {
 	allEdges(design.Populate(5, 1), func(edges []Edge) { whole = append(whole, edges...) })
 	p := design.Populate(5, 3)
 	for cell := range p.Cells() {
-		_ = p.Edges(cell, cell+1, func(edges []Edge) { pieces = append(pieces, edges...) }, func(int) error { return nil })
+		edgesOf(p, cell, cell+1, func(edges []Edge) { pieces = append(pieces, edges...) })
 	}
 	if p.Cells() < 8 || !slices.Equal(whole, pieces) {
 		t.Errorf("%d cells one by one gave other edges than all at once", p.Cells())

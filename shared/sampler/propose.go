@@ -43,7 +43,7 @@ func (l *linker) link(from *atom, key Key, start, wait float64) {
 	}
 	l.sources = append(l.sources, source{*from, key})
 	b, index := &l.batch, int32(len(l.sources)-1)
-	for position < end {
+	for position < end && !l.stopped {
 		if b.size == batchSize {
 			l.flush()
 		}
@@ -85,7 +85,7 @@ func (l *linker) linkHeavy(weight, start, wait float64) {
 	b, index := &l.batch, int32(len(l.sources)-1)
 	for _, r := range l.cover.ranges {
 		rate, position := 2*weight*r.bound, max(start, r.start)
-		for wait < rate*(r.end-position) {
+		for wait < rate*(r.end-position) && !l.stopped {
 			if b.size == batchSize {
 				l.flush()
 			}

@@ -14,12 +14,12 @@ func TestMergedRostersNumberEveryTouchedKeyInOrder(t *testing.T) {
 	var touched []Key
 	for part := range 3 {
 		roster := p.NewRoster()
-		_ = p.Edges(cuts[part], cuts[part+1], func(edges []Edge) {
+		edgesOf(p, cuts[part], cuts[part+1], func(edges []Edge) {
 			roster.Add(edges)
 			for _, edge := range edges {
 				touched = append(touched, edge.Source, edge.Target)
 			}
-		}, func(int) error { return nil })
+		})
 		roster.Tidy()
 		var stored bytes.Buffer
 		if err := roster.Encode(&stored); err != nil {
@@ -55,7 +55,7 @@ func TestSplitEvensOutTheEdges(t *testing.T) {
 		var sizes []int
 		for cuts := p.Split(4); len(cuts) > 1; cuts = cuts[1:] {
 			size := 0
-			_ = p.Edges(cuts[0], cuts[1], func(edges []Edge) { size += len(edges) }, func(int) error { return nil })
+			edgesOf(p, cuts[0], cuts[1], func(edges []Edge) { size += len(edges) })
 			sizes = append(sizes, size)
 		}
 		if float64(slices.Max(sizes)) > 1.3*float64(slices.Min(sizes)) {

@@ -16,9 +16,13 @@ func (l *linker) flush() {
 		l.settle(i)
 	}
 	l.emit(sure)
+	l.emitStrays()
+	l.batch.size, l.batch.located = 0, 0
+}
+
+func (l *linker) emitStrays() {
 	l.emit(l.strays)
 	l.strays = l.strays[:0]
-	l.batch.size, l.batch.located = 0, 0
 }
 
 // thin decides the hits that the kernel's table can, and lists the rest. A pool's NaN lands it among those.
@@ -61,6 +65,12 @@ func (l *linker) settle(i int32) {
 	for hit := range l.hitPool(cell, &l.stream, rate*b.offset[i], hazardOf) {
 		if hit.key > from.key && l.kernel.exceeds(hit.hazard, 2*from.weight*hit.weight, &from.location, &hit.location) {
 			l.strays = append(l.strays, Edge{from.key, hit.key})
+		}
+		if len(l.strays) >= batchSize { // A hub can have any number of edges into one pool.
+			l.emitStrays()
+		}
+		if l.stopped {
+			return
 		}
 	}
 }

@@ -42,8 +42,12 @@ func (r *run) eachEdge(ctx context.Context, population *sampler.Population, emit
 		return err
 	}
 	first, end := cuts[r.part], cuts[r.part+1]
-	return population.Edges(first, end, emit, func(cell int) error {
-		r.Progress(float64(cell+1-first) / float64(end-first))
-		return context.Cause(ctx)
-	})
+	for cell, edges := range population.Edges(first, end) {
+		emit(edges)
+		r.Progress(float64(cell-first) / float64(end-first))
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return context.Cause(ctx)
 }

@@ -17,6 +17,8 @@ const (
 	headerSize  = 12
 	sourceFlag  = 1 << 31
 	blockEdges  = 16 << 10
+	// maxBlock is far above any real block. It keeps a damaged count from exhausting memory.
+	maxBlock = 1 << 22
 )
 
 var le = binary.LittleEndian
@@ -72,8 +74,8 @@ func readShard(shard io.Reader, use func([]sampler.Edge) error) error {
 			return err
 		}
 		words, wide := int(le.Uint32(header[4:])), int(le.Uint32(header[8:]))
-		if le.Uint32(header[:]) != shardFormat {
-			return errors.New("a shard of edges has an unknown format")
+		if le.Uint32(header[:]) != shardFormat || words+wide > maxBlock {
+			return errors.New("a shard of edges is damaged, or has an unknown format")
 		}
 		body = slices.Grow(body[:0], 4*words+16*wide)[:4*words+16*wide]
 		if _, err := io.ReadFull(shard, body); err != nil {
