@@ -162,3 +162,22 @@ func TestSitesShareOutTheNodes(t *testing.T) {
 		}
 	}
 }
+
+func TestUnfoldingUndoesAFold(t *testing.T) {
+	line := truth
+	line.Dim, line.Extent = 1, 15
+	graph := sampleGraph(t, line)
+	hidden := graph.InBox(1, line.Extent)
+	chain := NewProblem(hidden, hidden.Sites(0), DefaultPriors(1)).Start(rng.New(1))
+	var want, got []float64
+	for i, location := range graph.Locations {
+		want, chain.Locations[i][0] = append(want, location[0]), math.Mod(location[0]+line.Extent/3, line.Extent)
+	}
+	chain.unfold()
+	for _, location := range chain.Locations {
+		got = append(got, location[0])
+	}
+	if r := math.Abs(stat.Correlation(got, want, chain.degree)); !(r > 0.85) {
+		t.Errorf("the correlation with the truth is %g", r)
+	}
+}

@@ -35,6 +35,9 @@ func (p *Problem) startHot(state *State) {
 
 // anneal cools slowly at first, since a map takes its shape while the kernel is weak.
 func (c *Chain) anneal() {
+	if c.WarmUps == unfoldingSweep && c.inBox() && c.terrain.dimensions() == 1 {
+		c.unfold()
+	}
 	progress := float64(c.WarmUps+1) / float64(AnnealingSweeps)
 	c.setHeat(1 - progress*(1+3*progress)/4)
 }

@@ -12,7 +12,8 @@ const (
 	defaultChains = 4
 
 	firstWarmup, maxWarmup = 128, 2048
-	warmRhat               = 1.15
+	// A map drifts slowly enough to raise R-hat over a short run, though far less than a fold does.
+	warmRhat, warmMapRhat = 1.15, 1.3
 
 	firstDraws, defaultMaxDraws = 400, 20000
 	maxRhat, minESS             = 1.01, 400
@@ -57,8 +58,9 @@ func planSweeps(spec *pb.FitSpec, result *pb.FitResult, estimates []*pb.Estimate
 	for _, estimate := range estimates {
 		rhat, ess = max(rhat, estimate.GetRhat()), min(ess, estimate.GetEssBulk())
 	}
+	warm := rhat < warmRhat || result.GetLatent() != nil && rhat < warmMapRhat
 	switch draws, warmup := result.GetDraws(), doublingWarmup(spec, result); {
-	case draws == 0 && (!(rhat < warmRhat) && warmup < maxWarmup || isTempered(spec) && warmup < leastRounds):
+	case draws == 0 && (!warm && warmup < maxWarmup || isTempered(spec) && warmup < leastRounds):
 		result.Warmup += max(firstRound, warmup)
 	case draws == drawLimit(spec):
 		return false
