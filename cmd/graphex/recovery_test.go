@@ -54,9 +54,11 @@ func TestJobSurvives(t *testing.T) {
 			for name, disturb := range disturbances {
 				t.Run(name, func(t *testing.T) {
 					sh := newShell(t).smallGraph()
-					c := cluster{sh.coordinator(""), sh.worker(checkpointOften)}
+					c := cluster{coordinator: sh.coordinator("")}
 					id := sh.detach(job.line + " --out a")
 					client := sh.start(job.line + " --out a" + onCluster)
+					client.says("waiting: no worker") // Only a client that has reached a coordinator waits for its return.
+					c.worker = sh.start("worker --threads 1 " + checkpointOften + onCluster)
 					sh.midway(id, job.stage)
 					disturb(sh, c)
 					client.succeeds()

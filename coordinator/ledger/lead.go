@@ -85,9 +85,9 @@ func (l *Ledger) transact(ctx context.Context, conditions []clientv3.Cmp, operat
 	if f := l.fence.Load(); f != nil {
 		conditions = append(conditions, f.holds())
 	}
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	response, err := l.client.Txn(ctx).If(conditions...).Then(operations...).Commit()
+	response, err := call(ctx, l, func(ctx context.Context) (*clientv3.TxnResponse, error) {
+		return l.client.Txn(ctx).If(conditions...).Then(operations...).Commit()
+	})
 	if err != nil {
 		return fmt.Errorf("cannot write to etcd: %w", err)
 	}

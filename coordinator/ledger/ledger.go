@@ -69,6 +69,21 @@ func (l *Ledger) Close() {
 	}
 }
 
+// call bounds a request. Embedded etcd is never out of reach, only slow, as on a busy disk or in a suspended process,
+// and applies requests in the order sent. So there one that timed out is repeated.
+func call[R any](ctx context.Context, l *Ledger, request func(context.Context) (R, error)) (R, error) {
+	const maxTries = 24
+	for tries := 1; ; tries++ {
+		start := time.Now()
+		bounded, cancel := context.WithTimeout(ctx, callTimeout)
+		response, err := request(bounded)
+		cancel()
+		if err == nil || !l.embedded || time.Since(start) < callTimeout || tries == maxTries {
+			return response, err
+		}
+	}
+}
+
 // Load reads every job and task.
 func (l *Ledger) Load(ctx context.Context) (jobs []*pb.JobRecord, tasks []*pb.TaskRecord, err error) {
 	if l.empty {
@@ -87,9 +102,9 @@ func (l *Ledger) Load(ctx context.Context) (jobs []*pb.JobRecord, tasks []*pb.Ta
 func (l *Ledger) scan(ctx context.Context, prefix string, visit func(*pb.Record)) error {
 	const pageSize = 2000
 	for from, more := prefix, true; more; {
-		call, cancel := context.WithTimeout(ctx, callTimeout)
-		page, err := l.client.Get(call, from, clientv3.WithRange(clientv3.GetPrefixRangeEnd(prefix)), clientv3.WithLimit(pageSize))
-		cancel()
+		page, err := call(ctx, l, func(ctx context.Context) (*clientv3.GetResponse, error) {
+			return l.client.Get(ctx, from, clientv3.WithRange(clientv3.GetPrefixRangeEnd(prefix)), clientv3.WithLimit(pageSize))
+		})
 		if err != nil {
 			return fmt.Errorf("cannot read from etcd (%w): check that it is running, and the --etcd flags", err)
 		}

@@ -1,10 +1,12 @@
 package ledger
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"go.etcd.io/etcd/client/pkg/v3/transport"
 	clientv3 "go.etcd.io/etcd/client/v3"
@@ -113,4 +115,21 @@ func TestLateTransactionCannotUndoALaterOne(t *testing.T) {
 		t.Error("it was accepted")
 	}
 	wantStored(t, l, "a@2:1")
+}
+
+func TestSlowEmbeddedEtcdIsAskedAgain(t *testing.T) {
+	for embedded, want := range map[bool]int{true: 2, false: 1} {
+		synctest.Test(t, func(t *testing.T) {
+			tries := 0
+			got, _ := call(t.Context(), &Ledger{embedded: embedded}, func(ctx context.Context) (int, error) {
+				if tries++; tries == 1 {
+					<-ctx.Done()
+				}
+				return tries, ctx.Err()
+			})
+			if got != want {
+				t.Errorf("embedded %v: %d tries", embedded, got)
+			}
+		})
+	}
 }

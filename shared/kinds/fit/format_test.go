@@ -91,7 +91,7 @@ type recordingKind struct{ Kind }
 
 func (k recordingKind) Run(ctx context.Context, spec *pb.JobSpec, input *pb.Parcel, env job.Env) (*pb.Parcel, error) {
 	var r record
-	if env.Restored() != nil && decode(bytes.NewReader(env.Restored()), r.parts()...) == nil && r.draws == 5 {
+	if env.Restored() != nil && decode(bytes.NewReader(env.Restored()), r.parts()...) == nil && len(r.traces[0]) == 5 && len(r.weights) > 0 {
 		var problem bytes.Buffer
 		plan, _ := job.Unpack[*pb.FitPlan](input) // Run meets any fault again.
 		err := blob.Copy(ctx, &problem, env, plan.GetProblem())
