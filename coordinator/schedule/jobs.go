@@ -92,12 +92,14 @@ func (s *Scheduler) Extend(id string, spec *pb.JobSpec) error {
 		return fmt.Errorf("%w: only a fit that has succeeded can be extended", ErrWrongState)
 	}
 	spec.Seed = j.GetSpec().Seed
-	stage, err := s.plan(spec, j.GetStage().GetState(), nil)
+	state := j.GetStage().GetState()
+	stage, err := s.plan(spec, state, nil)
 	if err != nil {
 		return err
 	}
-	j.Spec, j.early = spec, nil
+	j.Spec, j.early, j.Recipes = spec, nil, nil
 	s.enter(j, stage)
+	j.remember(state, nil)
 	s.reopen(j)
 	return nil
 }

@@ -67,7 +67,7 @@ func New(config Config, jobs []*pb.JobRecord, tasks []*pb.TaskRecord) *Scheduler
 		j := s.jobs[record.GetId()]
 		if slices.Contains(j.tasks, nil) { // Records were lost, as by a restore from a partial backup.
 			j.tasks = nil
-			s.restart(j)
+			s.goBack(j, nil, nil)
 			continue
 		}
 		j.recount()

@@ -16,20 +16,26 @@ const maxPart = 600 << 10
 // advance moves a job past every stage whose tasks have all finished.
 func (s *Scheduler) advance(j *jobState) {
 	for j.GetResult() == nil && j.finished == len(j.tasks) {
-		outputs := make([]*pb.Parcel, len(j.tasks))
-		for i, t := range j.tasks {
-			outputs[i] = t.GetOutput()
-		}
-		stage, err := s.plan(j.GetSpec(), j.GetStage().GetState(), outputs)
+		state, outputs := j.GetStage().GetState(), j.outputs()
+		stage, err := s.plan(j.GetSpec(), state, outputs)
 		if err != nil {
 			s.fail(j, fault.Describe(err))
 			return
 		}
 		s.enter(j, stage)
+		j.remember(state, outputs)
 	}
 	if j.GetResult() != nil {
 		s.end(j)
 	}
+}
+
+func (j *jobState) outputs() []*pb.Parcel {
+	outputs := make([]*pb.Parcel, len(j.tasks))
+	for i, t := range j.tasks {
+		outputs[i] = t.GetOutput()
+	}
+	return outputs
 }
 
 func (s *Scheduler) plan(spec *pb.JobSpec, state *pb.Parcel, outputs []*pb.Parcel) (stage *job.Stage, err error) {

@@ -169,8 +169,10 @@ type JobRecord struct {
 	Result *JobResult `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
 	// Set on failure.
 	Failure *Failure `protobuf:"bytes,7,opt,name=failure,proto3" json:"failure,omitempty"`
-	// How often the job began again because a blob was damaged.
-	Restarts      int32 `protobuf:"varint,8,opt,name=restarts,proto3" json:"restarts,omitempty"`
+	// How often the job went back because a blob was damaged.
+	Restarts int32 `protobuf:"varint,8,opt,name=restarts,proto3" json:"restarts,omitempty"`
+	// How the latest stages were planned, ending with the current one.
+	Recipes       []*Recipe `protobuf:"bytes,9,rep,name=recipes,proto3" json:"recipes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -261,6 +263,77 @@ func (x *JobRecord) GetRestarts() int32 {
 	return 0
 }
 
+func (x *JobRecord) GetRecipes() []*Recipe {
+	if x != nil {
+		return x.Recipes
+	}
+	return nil
+}
+
+// Recipe is what a stage was planned from, so that it can be run again if one of its blobs is damaged.
+type Recipe struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The state of the stage before.
+	State *Parcel `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
+	// The outputs of that stage.
+	Outputs []*Parcel `protobuf:"bytes,2,rep,name=outputs,proto3" json:"outputs,omitempty"`
+	// The work of all earlier stages.
+	WorkBefore    float64 `protobuf:"fixed64,3,opt,name=work_before,json=workBefore,proto3" json:"work_before,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Recipe) Reset() {
+	*x = Recipe{}
+	mi := &file_graphex_v1_record_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Recipe) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Recipe) ProtoMessage() {}
+
+func (x *Recipe) ProtoReflect() protoreflect.Message {
+	mi := &file_graphex_v1_record_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Recipe.ProtoReflect.Descriptor instead.
+func (*Recipe) Descriptor() ([]byte, []int) {
+	return file_graphex_v1_record_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Recipe) GetState() *Parcel {
+	if x != nil {
+		return x.State
+	}
+	return nil
+}
+
+func (x *Recipe) GetOutputs() []*Parcel {
+	if x != nil {
+		return x.Outputs
+	}
+	return nil
+}
+
+func (x *Recipe) GetWorkBefore() float64 {
+	if x != nil {
+		return x.WorkBefore
+	}
+	return 0
+}
+
 // StageRecord describes a job's current stage. It is written after all of the stage's tasks.
 type StageRecord struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -284,7 +357,7 @@ type StageRecord struct {
 
 func (x *StageRecord) Reset() {
 	*x = StageRecord{}
-	mi := &file_graphex_v1_record_proto_msgTypes[2]
+	mi := &file_graphex_v1_record_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -296,7 +369,7 @@ func (x *StageRecord) String() string {
 func (*StageRecord) ProtoMessage() {}
 
 func (x *StageRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_record_proto_msgTypes[2]
+	mi := &file_graphex_v1_record_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -309,7 +382,7 @@ func (x *StageRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StageRecord.ProtoReflect.Descriptor instead.
 func (*StageRecord) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_record_proto_rawDescGZIP(), []int{2}
+	return file_graphex_v1_record_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *StageRecord) GetNumber() int32 {
@@ -390,7 +463,7 @@ type TaskRecord struct {
 
 func (x *TaskRecord) Reset() {
 	*x = TaskRecord{}
-	mi := &file_graphex_v1_record_proto_msgTypes[3]
+	mi := &file_graphex_v1_record_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -402,7 +475,7 @@ func (x *TaskRecord) String() string {
 func (*TaskRecord) ProtoMessage() {}
 
 func (x *TaskRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_graphex_v1_record_proto_msgTypes[3]
+	mi := &file_graphex_v1_record_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -415,7 +488,7 @@ func (x *TaskRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TaskRecord.ProtoReflect.Descriptor instead.
 func (*TaskRecord) Descriptor() ([]byte, []int) {
-	return file_graphex_v1_record_proto_rawDescGZIP(), []int{3}
+	return file_graphex_v1_record_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *TaskRecord) GetJobId() string {
@@ -500,7 +573,7 @@ const file_graphex_v1_record_proto_rawDesc = "" +
 	"\x04task\x18\x03 \x01(\v2\x16.graphex.v1.TaskRecordH\x00R\x04task\x12,\n" +
 	"\x06worker\x18\x04 \x01(\v2\x12.graphex.v1.WorkerH\x00R\x06worker\x12\x1a\n" +
 	"\acluster\x18\x05 \x01(\tH\x00R\aclusterB\x06\n" +
-	"\x04body\"\xe1\x02\n" +
+	"\x04body\"\x8f\x03\n" +
 	"\tJobRecord\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12'\n" +
 	"\x04spec\x18\x02 \x01(\v2\x13.graphex.v1.JobSpecR\x04spec\x12;\n" +
@@ -510,7 +583,13 @@ const file_graphex_v1_record_proto_rawDesc = "" +
 	"\x05stage\x18\x05 \x01(\v2\x17.graphex.v1.StageRecordR\x05stage\x12-\n" +
 	"\x06result\x18\x06 \x01(\v2\x15.graphex.v1.JobResultR\x06result\x12-\n" +
 	"\afailure\x18\a \x01(\v2\x13.graphex.v1.FailureR\afailure\x12\x1a\n" +
-	"\brestarts\x18\b \x01(\x05R\brestarts\"\xda\x01\n" +
+	"\brestarts\x18\b \x01(\x05R\brestarts\x12,\n" +
+	"\arecipes\x18\t \x03(\v2\x12.graphex.v1.RecipeR\arecipes\"\x81\x01\n" +
+	"\x06Recipe\x12(\n" +
+	"\x05state\x18\x01 \x01(\v2\x12.graphex.v1.ParcelR\x05state\x12,\n" +
+	"\aoutputs\x18\x02 \x03(\v2\x12.graphex.v1.ParcelR\aoutputs\x12\x1f\n" +
+	"\vwork_before\x18\x03 \x01(\x01R\n" +
+	"workBefore\"\xda\x01\n" +
 	"\vStageRecord\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12(\n" +
@@ -550,41 +629,45 @@ func file_graphex_v1_record_proto_rawDescGZIP() []byte {
 	return file_graphex_v1_record_proto_rawDescData
 }
 
-var file_graphex_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_graphex_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_graphex_v1_record_proto_goTypes = []any{
 	(*Record)(nil),                // 0: graphex.v1.Record
 	(*JobRecord)(nil),             // 1: graphex.v1.JobRecord
-	(*StageRecord)(nil),           // 2: graphex.v1.StageRecord
-	(*TaskRecord)(nil),            // 3: graphex.v1.TaskRecord
-	(*Worker)(nil),                // 4: graphex.v1.Worker
-	(*JobSpec)(nil),               // 5: graphex.v1.JobSpec
-	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
-	(*JobResult)(nil),             // 7: graphex.v1.JobResult
-	(*Failure)(nil),               // 8: graphex.v1.Failure
-	(*Parcel)(nil),                // 9: graphex.v1.Parcel
-	(*Task)(nil),                  // 10: graphex.v1.Task
-	(*Blob)(nil),                  // 11: graphex.v1.Blob
+	(*Recipe)(nil),                // 2: graphex.v1.Recipe
+	(*StageRecord)(nil),           // 3: graphex.v1.StageRecord
+	(*TaskRecord)(nil),            // 4: graphex.v1.TaskRecord
+	(*Worker)(nil),                // 5: graphex.v1.Worker
+	(*JobSpec)(nil),               // 6: graphex.v1.JobSpec
+	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
+	(*JobResult)(nil),             // 8: graphex.v1.JobResult
+	(*Failure)(nil),               // 9: graphex.v1.Failure
+	(*Parcel)(nil),                // 10: graphex.v1.Parcel
+	(*Task)(nil),                  // 11: graphex.v1.Task
+	(*Blob)(nil),                  // 12: graphex.v1.Blob
 }
 var file_graphex_v1_record_proto_depIdxs = []int32{
 	1,  // 0: graphex.v1.Record.job:type_name -> graphex.v1.JobRecord
-	3,  // 1: graphex.v1.Record.task:type_name -> graphex.v1.TaskRecord
-	4,  // 2: graphex.v1.Record.worker:type_name -> graphex.v1.Worker
-	5,  // 3: graphex.v1.JobRecord.spec:type_name -> graphex.v1.JobSpec
-	6,  // 4: graphex.v1.JobRecord.create_time:type_name -> google.protobuf.Timestamp
-	6,  // 5: graphex.v1.JobRecord.end_time:type_name -> google.protobuf.Timestamp
-	2,  // 6: graphex.v1.JobRecord.stage:type_name -> graphex.v1.StageRecord
-	7,  // 7: graphex.v1.JobRecord.result:type_name -> graphex.v1.JobResult
-	8,  // 8: graphex.v1.JobRecord.failure:type_name -> graphex.v1.Failure
-	9,  // 9: graphex.v1.StageRecord.state:type_name -> graphex.v1.Parcel
-	10, // 10: graphex.v1.TaskRecord.task:type_name -> graphex.v1.Task
-	11, // 11: graphex.v1.TaskRecord.checkpoint:type_name -> graphex.v1.Blob
-	9,  // 12: graphex.v1.TaskRecord.output:type_name -> graphex.v1.Parcel
-	11, // 13: graphex.v1.TaskRecord.previous_checkpoint:type_name -> graphex.v1.Blob
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	4,  // 1: graphex.v1.Record.task:type_name -> graphex.v1.TaskRecord
+	5,  // 2: graphex.v1.Record.worker:type_name -> graphex.v1.Worker
+	6,  // 3: graphex.v1.JobRecord.spec:type_name -> graphex.v1.JobSpec
+	7,  // 4: graphex.v1.JobRecord.create_time:type_name -> google.protobuf.Timestamp
+	7,  // 5: graphex.v1.JobRecord.end_time:type_name -> google.protobuf.Timestamp
+	3,  // 6: graphex.v1.JobRecord.stage:type_name -> graphex.v1.StageRecord
+	8,  // 7: graphex.v1.JobRecord.result:type_name -> graphex.v1.JobResult
+	9,  // 8: graphex.v1.JobRecord.failure:type_name -> graphex.v1.Failure
+	2,  // 9: graphex.v1.JobRecord.recipes:type_name -> graphex.v1.Recipe
+	10, // 10: graphex.v1.Recipe.state:type_name -> graphex.v1.Parcel
+	10, // 11: graphex.v1.Recipe.outputs:type_name -> graphex.v1.Parcel
+	10, // 12: graphex.v1.StageRecord.state:type_name -> graphex.v1.Parcel
+	11, // 13: graphex.v1.TaskRecord.task:type_name -> graphex.v1.Task
+	12, // 14: graphex.v1.TaskRecord.checkpoint:type_name -> graphex.v1.Blob
+	10, // 15: graphex.v1.TaskRecord.output:type_name -> graphex.v1.Parcel
+	12, // 16: graphex.v1.TaskRecord.previous_checkpoint:type_name -> graphex.v1.Blob
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_graphex_v1_record_proto_init() }
@@ -609,7 +692,7 @@ func file_graphex_v1_record_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphex_v1_record_proto_rawDesc), len(file_graphex_v1_record_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
