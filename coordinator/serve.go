@@ -130,7 +130,7 @@ func (o Options) standForElection(ctx context.Context, server *Server, config Co
 			return err
 		case ctx.Err() != nil:
 			o.Log.Info("stopped")
-			return nil
+			return nil //nolint:nilerr // Being told to stop is no failure, however the term ended.
 		}
 		o.Log.Warn("not leading", "cause", cmp.Or(err, ledger.ErrDeposed))
 		time.Sleep(retryInterval)

@@ -68,7 +68,8 @@ func checkClose(t *testing.T, got, want []float64, gotEnergy, wantEnergy float64
 	t.Helper()
 	squares := 0.0
 	for i := range want {
-		squares += math.Pow((got[i]-want[i])/(want[i]+1e-6), 2)
+		relative := (got[i] - want[i]) / (want[i] + 1e-6)
+		squares += relative * relative
 	}
 	if spread := math.Sqrt(squares / float64(len(want))); !(spread < 1e-3) {
 		t.Errorf("the field's relative error is %.1e", spread)

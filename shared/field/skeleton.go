@@ -2,6 +2,7 @@ package field
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -56,10 +57,7 @@ func monomials(points []space.Point, bounds box, dim int) blas64.General {
 	centre, scale := bounds.centre(), separation/max(bounds.radius(), 1e-300)
 	type term struct{ degree, lastAxis int }
 	terms, count := []term{{}}, len(points)
-	values := make([]float64, count)
-	for i := range values {
-		values[i] = 1
-	}
+	values := slices.Repeat([]float64{1}, count)
 	for t := 0; terms[t].degree < degree; t++ {
 		for axis := terms[t].lastAxis; axis < dim; axis++ {
 			terms = append(terms, term{terms[t].degree + 1, axis})

@@ -25,7 +25,7 @@ func parse(t *testing.T, model, target string) (*pb.Model, *pb.Target) {
 func TestTargetsAreMetAndGivenParametersKept(t *testing.T) {
 	for _, c := range [][2]string{
 		{"", "nodes: 1e6 edges: 1e7"},
-		{"dim: 1", "nodes: 1000 edges: 1e5"}, // Too dense for any extent at the default σ.
+		{"dim: 1", "nodes: 1000 edges: 1e5"},      // Too dense for any extent at the default σ.
 		{"sigma: 0.2", "nodes: 1.5e4 edges: 2e6"}, // No parameter reaches it alone.
 		{"gamma: 0", "nodes: 1e5 edges: 2e5"},
 		{"sigma: -1 dim: 3", "nodes: 5000"},

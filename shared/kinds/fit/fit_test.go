@@ -205,7 +205,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"both fixed and given":    {good, &pb.FitSpec{Gamma: proto.Float64(1), Priors: &pb.Priors{Gamma: &pb.Prior{Sd: 1}}}},
 		"--gamma needs locations": {files{edges: good.edges}, &pb.FitSpec{Gamma: proto.Float64(1)}},
 		"edges.txt":               {files{edges: "a a\nb b\n"}, &pb.FitSpec{}},
-		"too low to compute":      {good, &pb.FitSpec{Gamma: proto.Float64(100), Scale: proto.Float64(0.01)}},
+		"too low to compute":      {good, &pb.FitSpec{Gamma: proto.Float64(100), Scale: new(0.01)}},
 		"--drop-unlocated":        {files{good.edges, "id,x\na,1\nb,2\n"}, &pb.FitSpec{}},
 	} {
 		runner := new(jobtest.Runner)
