@@ -16,10 +16,14 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 )
+
+// faultsInOneRun stops a task that takes no checkpoints from drawing all the faults, by starting again after each.
+const faultsInOneRun = 20
 
 // trial is one run of the script.
 type trial struct {
@@ -38,7 +42,11 @@ func main() {
 	seed := flag.Uint64("seed", 1, "seed of the faults' order and lengths")
 	flag.IntVar(&t.faults, "faults", 200, "least number of faults, shared evenly among the kinds of job")
 	flag.DurationVar(&t.longest, "longest", 12*time.Second, "longest fault; one under 10s may end before any lease does")
+	only := flag.String("only", "", "run one kind of job alone: sample, fit or tempered")
 	flag.Parse()
+	if workloads = slices.DeleteFunc(workloads, func(w workload) bool { return *only != "" && w.name != *only }); len(workloads) == 0 {
+		log.Fatalf("there is no job %q", *only)
+	}
 	log.SetFlags(log.Ltime)
 	t.dealer = &dealer{random: rand.New(rand.NewPCG(*seed, 0))}
 	err := t.run()
@@ -73,7 +81,7 @@ func (t *trial) run() (err error) {
 		more = false
 		for _, w := range workloads {
 			if left := share - t.tally.during[w.name]; left > 0 {
-				if err := t.runDisturbed(ctx, w, left); err != nil {
+				if err := t.runDisturbed(ctx, w, min(left, faultsInOneRun)); err != nil {
 					return fmt.Errorf("%s: %w", w.name, err)
 				}
 				more = true

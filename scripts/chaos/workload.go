@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// workload is a job, and the share of a core at which three workers take about a minute over it.
+// workload is a job, and the share of a core at which the workers take half a minute or more over it.
 type workload struct {
 	name, command string
 	cpu           float64
@@ -20,8 +20,10 @@ type workload struct {
 const network = "sample --nodes 300 --edges 1200 --seed 1 --out network"
 
 var workloads = []workload{
-	{"sample", "sample --nodes 5e5 --edges 1e7 --dim 3 --seed 2", 0.04},
-	{"fit", "fit network/edges.csv --locations network/nodes.csv --draws 4000 --seed 3", 0.08},
+	{"sample", "sample --nodes 5e5 --edges 1e7 --dim 3 --seed 2", 0.03},
+	{"fit", "fit network/edges.csv --locations network/nodes.csv --draws 3000 --seed 3", 0.05},
+	// One ladder has to spread over the workers.
+	{"tempered", "fit network/edges.csv --locations network/nodes.csv --chains 1 --replicas 3 --draws 1500 --seed 4", 0.1},
 }
 
 // graphex runs a command line in the scratch directory.
