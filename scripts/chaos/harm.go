@@ -72,9 +72,10 @@ func atOnce(ctx context.Context, blows []blow, commands func(blow) [][]string) e
 	return group.Wait()
 }
 
-// insist repeats a command, which Docker refuses while it is restarting the container of its own accord.
+// insist repeats a command. Docker refuses some while it restarts a container of its own accord, and the kernel can
+// fail to freeze one that is being throttled.
 func insist(ctx context.Context, args []string) (err error) {
-	const tries = 5
+	const tries = 30
 	for range tries {
 		if _, err = docker(ctx, args...); err == nil {
 			return nil
