@@ -109,14 +109,17 @@ func (l *Ledger) transactInOrder(ctx context.Context, operations []clientv3.Op) 
 		append([]clientv3.Op{clientv3.OpPut(f.key, number, clientv3.WithIgnoreLease())}, operations...)...)
 }
 
-// Compact drops etcd's history, a minute behind, until ctx ends.
+// historyLife is short because etcd keeps an index of its history in memory.
+const historyLife = 5 * time.Second
+
+// Compact drops etcd's history, a few seconds behind, until ctx ends.
 func (l *Ledger) Compact(ctx context.Context) {
 	for {
 		revision := l.revision.Load()
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(time.Minute):
+		case <-time.After(historyLife):
 		}
 		if revision == 0 { // Nothing was written, so there may be no client yet.
 			continue
