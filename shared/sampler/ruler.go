@@ -60,9 +60,18 @@ func (r *ruler) start(segment int32) float64 {
 
 // locate returns the segment that holds a position between 0 and the ruler's length.
 func (r *ruler) locate(position float64) int32 {
-	var segment [1]int32
-	r.locateAll([]float64{position}, segment[:])
-	return segment[0]
+	return gallop(r.marks, int(r.guide[int(position*r.bucketsPerUnit)]), position)
+}
+
+// gallop searches onwards from a segment in growing strides: beside one huge segment, all others can share a bucket.
+func gallop(marks []float64, segment int, position float64) int32 {
+	for stride := 1; marks[segment+1] <= position; stride *= 2 {
+		if segment+stride >= len(marks) || marks[segment+stride] > position {
+			stride = 1
+		}
+		segment += stride
+	}
+	return int32(segment)
 }
 
 // locateAll is locate for many positions, whose cache misses then overlap.
@@ -75,15 +84,7 @@ func (r *ruler) locateAll(positions []float64, segments []int32) {
 	for i, position := range positions {
 		segment := int(segments[i])
 		next := marks[segment+1 : segment+1+lookAhead]
-		segment += one(next[0] <= position) + one(next[1] <= position)
-		// Beside one huge segment, all the others can share a bucket. So the search gallops.
-		for stride := 1; marks[segment+1] <= position; stride *= 2 {
-			if segment+stride >= len(marks) || marks[segment+stride] > position {
-				stride = 1
-			}
-			segment += stride
-		}
-		segments[i] = int32(segment)
+		segments[i] = gallop(marks, segment+one(next[0] <= position)+one(next[1] <= position), position)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 
+	"golang.org/x/sync/errgroup"
+
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/blob"
 	"github.com/graphex/graphex/shared/sampler"
@@ -53,6 +55,9 @@ func (r *run) merge(ctx context.Context) (*pb.SampleOutput, error) {
 	return output, err
 }
 
+// fetchedAtOnce bounds the rosters that are in memory together.
+const fetchedAtOnce = 4
+
 // unite merges by halves, so that each key is copied only a logarithmic number of times.
 func (r *run) unite(ctx context.Context, rosters []*pb.Blob) (*sampler.Roster, error) {
 	if len(rosters) == 1 {
@@ -62,12 +67,15 @@ func (r *run) unite(ctx context.Context, rosters []*pb.Blob) (*sampler.Roster, e
 		}
 		return sampler.DecodeRoster(encoded.Bytes())
 	}
-	first, err := r.unite(ctx, rosters[:len(rosters)/2])
-	if err != nil {
-		return nil, err
+	// One half is fetched while the other is, which hides the wait for the coordinator.
+	var first, second *sampler.Roster
+	halves, ctx := errgroup.WithContext(ctx)
+	if len(rosters) > fetchedAtOnce {
+		halves.SetLimit(1)
 	}
-	second, err := r.unite(ctx, rosters[len(rosters)/2:])
-	if err != nil {
+	halves.Go(func() (err error) { first, err = r.unite(ctx, rosters[:len(rosters)/2]); return err })
+	halves.Go(func() (err error) { second, err = r.unite(ctx, rosters[len(rosters)/2:]); return err })
+	if err := halves.Wait(); err != nil {
 		return nil, err
 	}
 	first.Merge(second)
