@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -15,6 +14,7 @@ import (
 	"github.com/graphex/graphex/coordinator/schedule"
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/fault"
+	"github.com/graphex/graphex/shared/job"
 )
 
 // events are the metrics that are counted as they happen. None has a label that a user chose.
@@ -72,7 +72,7 @@ func (s *Server) collectState(metrics chan<- prometheus.Metric) {
 		byState[j.GetState()]++
 	}
 	for state := pb.Job_STATE_WAITING; state <= pb.Job_STATE_CANCELLED; state++ {
-		gauge(jobsGauge, byState[state], strings.ToLower(strings.TrimPrefix(state.String(), "STATE_")))
+		gauge(jobsGauge, byState[state], job.StateName(state))
 	}
 	for _, w := range workers {
 		busy, idle = busy+int(w.GetRunningTasks()), idle+int(w.GetThreads()-w.GetRunningTasks())

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 
 	pb "github.com/graphex/graphex/proto/graphex/v1"
 	"github.com/graphex/graphex/shared/kinds/fit"
@@ -38,7 +37,7 @@ func printFit(w io.Writer, _ *pb.JobSpec, job *pb.JobResult) error {
 
 func estimatesTable(result *pb.FitResult) string {
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	table := newTable(&text)
 	fmt.Fprintln(table, "parameter\tmedian\t2.5%\t97.5%\tR-hat\tbulk ESS\ttail ESS")
 	for _, p := range fit.Parameters {
 		if e := p.Estimate(result); e != nil {

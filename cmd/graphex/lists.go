@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -36,7 +35,7 @@ func (f *clusterFlags) listJobsCommand() *cobra.Command {
 		table := newTable(cmd.OutOrStdout())
 		fmt.Fprintln(table, "JOB\tKIND\tSTATE\tDONE\tSUBMITTED")
 		for _, j := range all.GetJobs() {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%.0f%%\t%s\n", j.GetId(), job.KindName(j.GetSpec()), stateName(j),
+			fmt.Fprintf(table, "%s\t%s\t%s\t%.0f%%\t%s\n", j.GetId(), job.KindName(j.GetSpec()), job.StateName(j.GetState()),
 				100*j.GetProgress().GetFraction(), j.GetCreateTime().AsTime().Local().Format(time.DateTime))
 		}
 		return table.Flush()
@@ -97,16 +96,12 @@ func newTable(w io.Writer) *tabwriter.Writer {
 	return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 }
 
-func stateName(j *pb.Job) string {
-	return strings.ToLower(strings.TrimPrefix(j.GetState().String(), "STATE_"))
-}
-
 func printJob(w io.Writer, j *pb.Job, asJSON bool) error {
 	if asJSON {
 		return printJSON(w, j)
 	}
 	progress, table := j.GetProgress(), newTable(w)
-	fmt.Fprintf(table, "job\t%s\nkind\t%s\nseed\t%d\nstate\t%s\n", j.GetId(), job.KindName(j.GetSpec()), j.GetSpec().GetSeed(), stateName(j))
+	fmt.Fprintf(table, "job\t%s\nkind\t%s\nseed\t%d\nstate\t%s\n", j.GetId(), job.KindName(j.GetSpec()), j.GetSpec().GetSeed(), job.StateName(j.GetState()))
 	if j.GetResult() == nil {
 		fmt.Fprintf(table, "progress\t%.0f%%; %s: %d of %d tasks finished, %d running\n", 100*progress.GetFraction(),
 			progress.GetStage(), progress.GetFinishedTasks(), progress.GetTasks(), progress.GetRunningTasks())

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
@@ -37,7 +36,7 @@ func replicateCommand() *cobra.Command {
 func printReplicate(w io.Writer, _ *pb.JobSpec, job *pb.JobResult) error {
 	r := job.GetReplicate()
 	warnOfFit(w, r.GetConverged())
-	table, graphs := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), float64(r.GetGraphs())
+	table, graphs := newTable(w), float64(r.GetGraphs())
 	fmt.Fprintf(table, "\tgraphs\tnodes each\tedges each\nobserved\t1\t%d\t%d\n", r.GetObservedNodes(), r.GetObservedEdges())
 	fmt.Fprintf(table, "sampled\t%d\t%.0f\t%.0f\n", r.GetGraphs(), float64(r.GetNodes())/graphs, float64(r.GetEdges())/graphs)
 	return table.Flush()
@@ -71,7 +70,7 @@ func scoreCommand() *cobra.Command {
 func printScore(w io.Writer, _ *pb.JobSpec, job *pb.JobResult) error {
 	r := job.GetScore()
 	warnOfFit(w, r.GetConverged())
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintln(table, "source\ttarget\tprobability\tobserved")
 	for _, pair := range r.GetFirst() {
 		fmt.Fprintf(table, "%s\t%s\t%.4g\t%t\n", pair.GetSource(), pair.GetTarget(), pair.GetProbability(), pair.GetObserved())

@@ -25,13 +25,20 @@ func PutBytes(ctx context.Context, store Store, content []byte) (*pb.Blob, error
 	})
 }
 
-// Copy writes a blob's bytes to w.
-func Copy(ctx context.Context, w io.Writer, store Store, blob *pb.Blob) error {
+// Read opens a blob for as long as use takes.
+func Read(ctx context.Context, store Store, blob *pb.Blob, use func(io.Reader) error) error {
 	reader, err := store.Open(ctx, blob)
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	_, err = io.Copy(w, reader)
-	return err
+	return use(reader)
+}
+
+// Copy writes a blob's bytes to w.
+func Copy(ctx context.Context, w io.Writer, store Store, blob *pb.Blob) error {
+	return Read(ctx, store, blob, func(content io.Reader) error {
+		_, err := io.Copy(w, content)
+		return err
+	})
 }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"math/rand/v2"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -72,4 +73,9 @@ func drawsField(spec *pb.JobSpec) (protoreflect.Message, protoreflect.FieldDescr
 // Ended reports whether a job has succeeded, failed or been cancelled.
 func Ended(job *pb.Job) bool {
 	return job.GetEndTime() != nil
+}
+
+// StateName is a state as people and metrics call it, such as "running".
+func StateName(state pb.Job_State) string {
+	return strings.ToLower(strings.TrimPrefix(state.String(), "STATE_"))
 }

@@ -72,7 +72,7 @@ func ReadNetwork(ctx context.Context, spec *pb.FitSpec, store blob.Store) (graph
 	} else if spec.Header != nil {
 		options.Header = table.WithoutHeader
 	}
-	err = withBlob(ctx, store, spec.GetEdges().GetBlob(), func(r io.Reader) (err error) {
+	err = blob.Read(ctx, store, spec.GetEdges().GetBlob(), func(r io.Reader) (err error) {
 		graph, err = network.ReadEdges(spec.GetEdges().GetName(), r, options)
 		return err
 	})
@@ -83,7 +83,7 @@ func ReadNetwork(ctx context.Context, spec *pb.FitSpec, store blob.Store) (graph
 		graph.DropLoops()
 	}
 	if spec.GetLocations() != nil {
-		err = withBlob(ctx, store, spec.GetLocations().GetBlob(), func(r io.Reader) (err error) {
+		err = blob.Read(ctx, store, spec.GetLocations().GetBlob(), func(r io.Reader) (err error) {
 			locations, err = graph.Locate(spec.GetLocations().GetName(), r, network.LocateOptions{
 				IDColumn: spec.GetIdColumn(), Where: spec.GetWhere(), DropUnlocated: spec.GetDropUnlocated(), InferMissing: spec.GetInferMissing(),
 			})

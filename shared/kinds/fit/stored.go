@@ -83,20 +83,11 @@ func save(ctx context.Context, store blob.Store, parts ...any) (*pb.Blob, error)
 
 // load reads the leading parts of a blob, and then checks its hash.
 func load(ctx context.Context, store blob.Store, from *pb.Blob, parts ...any) error {
-	return withBlob(ctx, store, from, func(r io.Reader) error {
+	return blob.Read(ctx, store, from, func(r io.Reader) error {
 		if err := decode(r, parts...); err != nil {
 			return err
 		}
 		_, err := io.Copy(io.Discard, r)
 		return err
 	})
-}
-
-func withBlob(ctx context.Context, store blob.Store, from *pb.Blob, use func(io.Reader) error) error {
-	reader, err := store.Open(ctx, from)
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	return use(reader)
 }
